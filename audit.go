@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 // Logging says how much of a call's arguments its audit line holds.

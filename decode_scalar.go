@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 // fromText decodes a JSON string. Models and forms quote values of every type,

@@ -1,5 +1,7 @@
 package madoguchi
 
+import "github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+
 // Language selects the wording of messages that customers and owners read.
 // The zero value is English.
 type Language string
@@ -18,7 +20,12 @@ func (l Language) Pick(english, japanese string) string {
 	return english
 }
 
+// Sprintf is fmt.Sprintf in the wording for l. Both formats take the same arguments.
+func (l Language) Sprintf(english, japanese string, args ...any) string {
+	return bilingual.Sprintf(english, japanese, args...).In(l)
+}
+
 // Errorf is [Errorf] in the wording for l. Both formats take the same arguments.
 func (l Language) Errorf(code Code, english, japanese string, args ...any) *Error {
-	return Errorf(code, l.Pick(english, japanese), args...)
+	return &Error{Code: code, Message: l.Sprintf(english, japanese, args...)}
 }

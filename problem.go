@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 // problem records what is wrong with the present value, and returns false: the

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 // schemaOf describes a field in the part of JSON Schema that every assistant

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	_ "modernc.org/sqlite"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 )
 
 // fts is the usual way to search Japanese with SQLite: any trigram of the

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/bench/harness"
-	"github.com/madoguchi-mcp/madoguchi/internal/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 )
 
 // limit is the number of matches that both engines rank and return.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 )
 
 // readSample reads a real table, of an id, a name and a column to search, and its queries.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // loseTheDatabase keeps the store and a query in PostgreSQL, which first

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // The steps are those of docs/library.md.
@@ -46,7 +46,7 @@ func TestAModuleOutsideTheCheckoutBuildsAndLinksLittle(t *testing.T) {
 	}
 	for line := range strings.Lines(run("", goTool, "list", "-deps", "-f", "{{with .Module}}{{.Path}} {{$.ImportPath}}{{end}}")) {
 		module, pkg, _ := strings.Cut(strings.TrimSpace(line), " ")
-		engine := strings.Contains(pkg, "madoguchi/internal/") && !strings.HasSuffix(pkg, "/wire")
+		engine := strings.Contains(pkg, "madoguchi/internal/") && !strings.Contains(pkg, "/internal/base/")
 		if engine || !slices.Contains(allowed, module) {
 			t.Errorf("the library links %s", pkg)
 		}

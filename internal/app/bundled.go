@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/database"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
 )
 
 // closeBundleFolders takes back the permissions that an FTP upload gives. Where

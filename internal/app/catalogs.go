@@ -10,7 +10,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 )
 
 // Catalog returns the named entry of `catalogs:`, or nil.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/gateway"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/cgi"
 )
 
 // cgiTimeout bounds a process that no web server stops. It is longer than any
@@ -22,15 +22,15 @@ const detachedPatience = 500 * time.Millisecond
 
 // AnswerCGI answers the one request that this process was started for.
 func AnswerCGI() error {
-	var reply gateway.Reply
-	request, err := gateway.Read()
+	var reply cgi.Reply
+	request, err := cgi.Read()
 	if err != nil {
 		http.Error(&reply, "The request cannot be read.", http.StatusBadRequest)
 		return cmp.Or(reply.Send(os.Stdout, ""), err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), cgiTimeout)
 	defer cancel()
-	a, err := Open(ctx, Options{Mode: CGI, Config: cgiConfig(), Stderr: &gateway.ErrorLog{}})
+	a, err := Open(ctx, Options{Mode: CGI, Config: cgiConfig(), Stderr: &cgi.ErrorLog{}})
 	if err != nil { // it names files and keys, so only the owner may see it
 		http.Error(&reply, "madoguchi cannot start. The web server's error log says why.\n"+
 			"madoguchi を起動できません。原因はサーバーのエラーログにあります。", http.StatusInternalServerError)
@@ -72,7 +72,7 @@ func cgiConfig() string {
 // when a process outlives its reply, Apache sleeps for 47 ms before it reads the
 // connection's next request.
 func (s *Site) hangUp() {
-	if stderr, ok := s.app.options.Stderr.(*gateway.ErrorLog); ok {
+	if stderr, ok := s.app.options.Stderr.(*cgi.ErrorLog); ok {
 		stderr.HangUp(s.stateLog("error.log"))
 	}
 }
@@ -92,7 +92,7 @@ func (s *Site) runDetached(args ...string) error {
 		return err
 	}
 	cmd := exec.Command(program, append(args, "--config="+s.Config.File)...)
-	gateway.Detach(cmd)
+	cgi.Detach(cmd)
 	if log, err := os.OpenFile(filepath.Join(string(s.Config.State), "error.log"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
 		defer log.Close()
 		cmd.Stderr = log

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/activity"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/overlay"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 

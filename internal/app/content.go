@@ -7,7 +7,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/content"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/content"
 )
 
 func (s *Site) addContent(context.Context) error {

@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/database"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/api"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/query"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/api"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
 )
 
 func (s *Site) addData(context.Context) error {

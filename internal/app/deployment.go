@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
-	"github.com/madoguchi-mcp/madoguchi/internal/smoke"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/smoke"
 )
 
 // maxProbe is the most characters of a probe that are sent back.

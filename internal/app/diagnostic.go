@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/diagnostic"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/diagnostic"
 )
 
 func (s *Site) addDiagnostic(context.Context) error {

@@ -4,7 +4,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/smoke"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/smoke"
 )
 
 // mountDirectories serves what directories and smoke ask of a live site.

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/form"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 )
 
 // Health tries all that the site depends on, and sends nothing. Only

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/gateway"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/cgi"
 	"github.com/madoguchi-mcp/madoguchi/transport/mcp"
 )
 
@@ -54,7 +54,7 @@ func (s *Site) newHandler() http.Handler {
 func (a *App) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	site := a.Site()
 	if site.publicPath != "" {
-		route, _ := gateway.CutBase(r.URL.Path, site.publicPath)
+		route, _ := cgi.CutBase(r.URL.Path, site.publicPath)
 		r = under(r, site.publicPath, route)
 	}
 	site.handler().ServeHTTP(w, r)

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/calendar"
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/holidayfile"
-	"github.com/madoguchi-mcp/madoguchi/internal/table"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/japan"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/holidayfile"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
 )
 
 func (s *Site) addJapan(context.Context) (err error) {

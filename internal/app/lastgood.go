@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/atomicfile"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/watch"
 )
 
 // openOrLastGood is what a reload is to a process that lives for one request: a

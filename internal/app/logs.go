@@ -4,7 +4,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/logfile"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/logfile"
 )
 
 func (s *Site) auditLog() io.Writer {

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
-	"github.com/madoguchi-mcp/madoguchi/internal/pdf/files"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/pdf"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/files"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
 )
 
 const resultSweep = time.Minute

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/watch"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 )
 
 // Reload asks for a new Site, for a change that no watched file shows. It

@@ -11,16 +11,16 @@ import (
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/database"
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/telemetry"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/form"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/pdf"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/query"
-	"github.com/madoguchi-mcp/madoguchi/internal/watch"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/watch"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 )
 
 // How long a config that looks cut short must stay the same. Deleting the last

@@ -18,7 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/atomicfile"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 )
 

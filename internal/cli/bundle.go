@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
-	"github.com/madoguchi-mcp/madoguchi/internal/bundle"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/bundle"
 )
 
 func (p *program) bundleCommand() *cobra.Command {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
-	"github.com/madoguchi-mcp/madoguchi/internal/charset"
-	"github.com/madoguchi-mcp/madoguchi/internal/suggest"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 )
 
 func (p *program) callCommand() *cobra.Command {

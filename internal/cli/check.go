@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 )
 
 func (p *program) checkCommand() *cobra.Command {

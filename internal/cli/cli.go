@@ -13,7 +13,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/gateway"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/cgi"
 )
 
 // errReported ends a command with status 1 when it has already said why.
@@ -22,7 +22,7 @@ var errReported = errors.New("failed")
 // Main runs the program and returns its exit status.
 func Main() int {
 	var err error
-	if gateway.Active() { // Apache makes arguments of a query string, so they are not looked at
+	if cgi.Active() { // Apache makes arguments of a query string, so they are not looked at
 		err = app.AnswerCGI()
 	} else {
 		err = new(program).rootCommand().Execute()

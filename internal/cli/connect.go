@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/connect"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/connect"
 )
 
 func (p *program) connectCommand() *cobra.Command {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/table"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 )
 
 type initFlags struct {

@@ -16,9 +16,9 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/connect"
-	"github.com/madoguchi-mcp/madoguchi/internal/database"
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/text"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/connect"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/text"
 )
 
 // maxStarterTools keeps a first config well within the tools that hosts accept.

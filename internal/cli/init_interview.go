@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/connect"
-	"github.com/madoguchi-mcp/madoguchi/internal/suggest"
-	"github.com/madoguchi-mcp/madoguchi/internal/table"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/connect"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 )
 
 // interview settles, with the owner, what part each column plays.

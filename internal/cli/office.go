@@ -8,8 +8,8 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/form"
 )
 
 // An office is what a command needs to look after stored requests. It builds no

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/pdf/edit"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/edit"
 )
 
 // pdfWorkerCommand is how the program starts itself to read a PDF in isolation.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
-	"github.com/madoguchi-mcp/madoguchi/internal/publish"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/publish"
 )
 
 const officialRegistry = "https://registry.modelcontextprotocol.io"

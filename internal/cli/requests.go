@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/form"
 )
 
 func (p *program) requestsCommand() *cobra.Command {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
-	"github.com/madoguchi-mcp/madoguchi/internal/bundle"
-	"github.com/madoguchi-mcp/madoguchi/internal/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/smoke"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/bundle"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/smoke"
 )
 
 func (p *program) smokeCommand() *cobra.Command {

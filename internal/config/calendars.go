@@ -1,7 +1,7 @@
 package config
 
 import (
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 )
 
 // Calendar is the days on which a business is closed.

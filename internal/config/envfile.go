@@ -10,7 +10,7 @@ import (
 
 	"github.com/joho/godotenv"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/charset"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
 )
 
 const envFileName = ".env"

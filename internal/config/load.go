@@ -11,7 +11,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/charset"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
 )
 
 // FileName is the config's name unless another is given.

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"github.com/madoguchi-mcp/madoguchi/internal/pdf/invoice"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/invoice"
 )
 
 // PDF is the pdf toolset's settings.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/bilingual"
-	"github.com/madoguchi-mcp/madoguchi/internal/suggest"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 )
 
 // Place is where a value stands in the config, so that a mistake found at any
@@ -144,7 +144,8 @@ func (p Place) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return p.Errorf("%s", "%s", p.source.pick(bilingual.Of(err)))
+	text := bilingual.Of(err)
+	return p.Errorf("%s", "%s", p.source.pick(text.EN, text.JA))
 }
 
 func (p Place) notNegative(key string, n int) error {

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/madoguchi-mcp/madoguchi/internal/bilingual"
 )
 
 // minSecretLength keeps a value such as "1" from being blanked out of every
@@ -32,7 +30,10 @@ type source struct {
 type secret struct{ name, value string }
 
 func (s *source) pick(en, ja string) string {
-	return bilingual.Text{EN: en, JA: ja}.In(s != nil && s.japanese)
+	if s != nil && s.japanese {
+		return ja
+	}
+	return en
 }
 
 func (s *source) resolve(path string) string {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/charset"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
 )
 
 // Pages hold what the pages cannot learn from the tools.

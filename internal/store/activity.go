@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 )
 
 // Bounds of what is kept about calls.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 )
 
 func TestAnInvitationWorksOnce(t *testing.T) {

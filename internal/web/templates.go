@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/decimal"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
 )
 
 //go:embed templates

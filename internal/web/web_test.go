@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // newKey makes an API key, and returns the header that sends it.

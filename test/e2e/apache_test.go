@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 const teaTable = "name,price,cost\nSencha,800,311\nHojicha,600,277\nMatcha Bowl,3000,1234\n"

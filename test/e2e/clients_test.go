@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // overEveryTransport runs a test with the example shop's MCP address, or with

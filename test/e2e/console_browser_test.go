@@ -9,9 +9,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv/browser"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv/browser"
 )
 
 // askForVisit submits the example's form.

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // A persistentClient submits one customer after another, and takes up with the

@@ -17,7 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // patience is how long a test waits for what should happen soon, on a busy machine.

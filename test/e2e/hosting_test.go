@@ -19,7 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 const (

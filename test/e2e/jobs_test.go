@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // slowAPI answers no request until it is opened.

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv/browser"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv/browser"
 )
 
 // bikeShop is the example with the calculators.

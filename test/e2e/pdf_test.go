@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/pdf/pdftest"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/pdftest"
 )
 
 type pdfResult struct {

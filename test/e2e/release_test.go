@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 const releaseVersion = "0.99.0"

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // replicas are three servers that share a database and no file, behind nginx.

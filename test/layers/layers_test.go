@@ -3,69 +3,53 @@ package layers
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 const module = "github.com/madoguchi-mcp/madoguchi"
 
-type layer string
-
-const (
-	base      layer = "base" // imports nothing of ours, so every layer may import it
-	core      layer = "core"
-	transport layer = "transport"
-	engine    layer = "engine"
-	service   layer = "service" // knows the core, and no toolset or transport
-	toolset   layer = "toolset"
-	front     layer = "front"  // talks to people or to a deployed server
-	office    layer = "office" // the owner's side: manages what the toolsets serve, and calls no handler
-	wiring    layer = "wiring"
-	support   layer = "test support"
-)
-
-func mayImport(from, to layer) bool {
-	return to == base || slices.Contains(map[layer][]layer{
-		transport: {core, transport},
-		engine:    {engine},
-		service:   {core, engine, service},
-		toolset:   {core, engine, service, toolset},
-		front:     {core, transport, engine, service, front},
-		office:    {core, engine, service, toolset, front, office},
-		wiring:    {core, transport, engine, service, toolset, front, office, wiring},
-		support:   {core, transport, engine, support},
-	}[from], to)
+// layers lists the module's folders from the bottom up. A package belongs to the
+// longest folder that holds it, and may import its own layer and those that it names.
+var layers = map[string][]string{
+	"internal/base":      {},
+	"internal/engine":    {"internal/base"},
+	".":                  {"internal/base"},
+	"licenses":           {},
+	"transport":          {"internal/base", "."},
+	"internal/config":    engines,
+	"internal/store":     engines,
+	"internal/auth":      services,
+	"internal/telemetry": services,
+	"internal/deploy":    slices.Concat(services, []string{"licenses", "internal/web"}),
+	"internal/web":       slices.Concat(services, []string{"internal/deploy", "internal/feature"}),
+	"internal/site":      slices.Concat(services, []string{"internal/deploy", "internal/web"}),
+	"internal/feature":   slices.Concat(services, []string{"internal/deploy", "internal/web", "internal/site"}),
 }
 
-// layerOf counts a new package under internal as an engine, the strictest layer.
-func layerOf(path string) layer {
-	under := func(folders ...string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+"/", module+"/"+folder+"/") })
+var (
+	engines  = []string{"internal/base", "internal/engine", "."}
+	services = slices.Concat(engines, []string{"transport", "internal/config", "internal/store", "internal/auth", "internal/telemetry"})
+)
+
+// top are the folders that put the program together or test it, and so may import anything.
+var top = []string{"cmd", "host", "internal/app", "internal/cli", "examples", "test", "internal/engine/pdf/pdftest"}
+
+// layerOf returns the folder that an import path belongs to, or "" if it has none.
+func layerOf(importPath string) string {
+	if importPath == module {
+		return "."
 	}
-	switch {
-	case under("internal/wire"):
-		return base
-	case path == module:
-		return core
-	case under("transport"):
-		return transport
-	case under("internal/toolset"):
-		return toolset
-	case under("internal/config", "internal/store", "internal/auth", "internal/telemetry", "internal/connect", "internal/check", "internal/activity"):
-		return service
-	case under("internal/web/console", "internal/overlay", "internal/bundle"):
-		return office
-	case under("internal/web", "internal/smoke", "internal/publish"):
-		return front
-	case under("cmd", "internal/cli", "internal/app"):
-		return wiring
-	case under("test", "examples", "internal/testenv", "internal/conformance", "internal/pdf/pdftest"):
-		return support
+	for folder := strings.TrimPrefix(importPath, module+"/"); folder != "."; folder = path.Dir(folder) {
+		if _, known := layers[folder]; known || slices.Contains(top, folder) {
+			return folder
+		}
 	}
-	return engine
+	return ""
 }
 
 func goList(t *testing.T, args ...string) []string {
@@ -82,9 +66,17 @@ func goList(t *testing.T, args ...string) []string {
 func TestEachLayerImportsOnlyWhatItMay(t *testing.T) {
 	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...") {
 		paths := strings.Fields(line)
+		from := layerOf(paths[0])
+		if from == "" {
+			t.Errorf("%s is in no layer", paths[0])
+		}
+		if slices.Contains(top, from) {
+			continue
+		}
 		for _, imported := range paths[1:] {
-			if from, to := layerOf(paths[0]), layerOf(imported); strings.HasPrefix(imported, module) && !mayImport(from, to) {
-				t.Errorf("%s (%s) imports %s (%s)", paths[0], from, imported, to)
+			to := layerOf(imported)
+			if strings.HasPrefix(imported, module) && to != from && !slices.Contains(layers[from], to) {
+				t.Errorf("%s imports %s, but %s may not import %s", paths[0], imported, from, to)
 			}
 		}
 	}

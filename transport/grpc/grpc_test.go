@@ -18,7 +18,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 	"github.com/madoguchi-mcp/madoguchi/transport/grpc"
 	"github.com/madoguchi-mcp/madoguchi/transport/grpc/madoguchiv1"

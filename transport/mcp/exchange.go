@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 // endpoint is what the requests to one HTTP handler, or on one stream, share.

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 	"github.com/madoguchi-mcp/madoguchi/transport/mcp"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 

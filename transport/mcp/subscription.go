@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 const (

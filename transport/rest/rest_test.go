@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/testenv"
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 	"github.com/madoguchi-mcp/madoguchi/transport/rest"
 )

@@ -9,13 +9,13 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/activity"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/overlay"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 )
 
 //go:embed templates

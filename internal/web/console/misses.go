@@ -8,11 +8,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/activity"
-	"github.com/madoguchi-mcp/madoguchi/internal/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/overlay"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/decimal"
-	"github.com/madoguchi-mcp/madoguchi/internal/overlay"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
-	"github.com/madoguchi-mcp/madoguchi/internal/table"
-	"github.com/madoguchi-mcp/madoguchi/internal/toolset/form"
 )
 
 func (c *console) ago(t time.Time) string {

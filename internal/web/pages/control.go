@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/wire"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
 // maxRows bounds a list of objects in a form.

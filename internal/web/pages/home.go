@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/connect"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/connect"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/japan/decimal"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
 )
 
 // node is a JSON value that keeps the order of members and the digits of numbers.

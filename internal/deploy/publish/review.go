@@ -1,0 +1,54 @@
+package publish
+
+import (
+	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+)
+
+// Review applies the directories' rules. They are errors for a directory that
+// `publish:` names; of the others, one line says what they would ask for.
+func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
+	if cfg.Private && !signsIn(cfg) {
+		r.Warn("private", "ChatGPT and claude.ai cannot send an API key, so they cannot connect", "ChatGPT と claude.ai は API キーを送れないため、接続できません").
+			Fix("For them, add OAuth under `auth:`, or remove `private:`.", "これらから使うには、`auth:` に OAuth を設定するか、`private:` を外してください。")
+	}
+	for _, directory := range []struct {
+		name   string
+		wanted bool
+		review func(*check.Report)
+	}{
+		{"MCP Registry", len(cfg.Publish.RegistryProof) > 0, func(r *check.Report) { reviewEntry(r, cfg) }},
+		{"ChatGPT", cfg.Publish.OpenAIChallenge != "", func(r *check.Report) { newSubmission(r, cfg, listing); reviewDocuments(r, check.Error, cfg) }},
+	} {
+		own := &check.Report{Language: r.Language}
+		directory.review(own)
+		if site, err := parseSite(cfg.URL); cfg.URL != "" && (err != nil || !isProvable(site) && !config.IsLoopback(site)) {
+			refuseSite(own, cfg.URL)
+		}
+		switch {
+		case len(own.Findings) == 0:
+			r.Pass(directory.name, "the config has what a listing needs", "登録に必要な設定がそろっています")
+		case directory.wanted:
+			r.Findings = append(r.Findings, own.Findings...)
+		default:
+			var lacks []string
+			for _, f := range own.Findings {
+				lacks = append(lacks, f.Message+" → "+f.Remedy)
+			}
+			r.Pass(directory.name, "no listing is set up; one would fail on these", "登録の設定はありません。登録する場合は、次の点を直す必要があります").With(lacks...)
+		}
+	}
+}
+
+// signsIn reports whether people can sign in by OAuth, and so need no API key.
+func signsIn(cfg *config.Config) bool { return len(cfg.Auth.Issuers) > 0 }
+
+func reviewDocuments(r *check.Report, status check.Status, cfg *config.Config) {
+	for _, document := range []string{"privacy", "terms"} {
+		if !cfg.Pages.Has(document) {
+			r.Add(status, "ChatGPT", "the review asks for a public %s page", "審査には、公開された %s のページが必要です", document).
+				Fix("Name a file or an address in `pages.%s`.", "`pages.%s` にファイルかアドレスを指定してください。", document)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package database
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
+)
+
+// Cut says which limit ended a result early.
+type Cut int
+
+// The zero Cut is a whole result.
+const (
+	Whole Cut = iota
+	CutByRows
+	CutBySize
+)
+
+// Result is what a statement returned.
+type Result struct {
+	Columns []string
+	Rows    [][]Value
+	Cut     Cut
+	// Affected counts the rows that a write inserted, matched or deleted.
+	Affected int64
+}
+
+// JSON returns the rows as an array of objects, in the columns' order.
+func (r *Result) JSON() []byte {
+	out := append(make([]byte, 0, 256), '[')
+	for _, row := range r.Rows {
+		out = r.appendRow(wire.AppendComma(out), row)
+	}
+	return append(out, ']')
+}
+
+func (r *Result) appendRow(out []byte, row []Value) []byte {
+	out = append(out, '{')
+	for i, value := range row {
+		out = value.appendJSON(append(wire.AppendString(wire.AppendComma(out), r.Columns[i]), ':'))
+	}
+	return append(out, '}')
+}
+
+// A call is one run of a statement. Engines fill its result.
+type call struct {
+	*Statement
+	Result
+	args         []Arg
+	timeout      time.Duration
+	onlyPrepared bool // the database sees no argument and reads no row
+
+	picked  []int // where each of Result.Columns is in the database's row
+	size    int
+	scratch []byte
+}
+
+// setColumns starts the result afresh, with the columns that may leave.
+func (c *call) setColumns(names []string) error {
+	c.Result, c.size = Result{Columns: c.options.Columns}, len("[")
+	if len(c.Columns) == 0 {
+		c.Columns = names
+	}
+	c.picked = make([]int, len(c.Columns))
+	for i, name := range c.Columns {
+		at := slices.Index(names, name)
+		if at < 0 {
+			return failf(Faulty, "the statement returns no column %q; it returns: %s", name, strings.Join(names, ", "))
+		}
+		if slices.Contains(names[at+1:], name) {
+			return failf(Faulty, "the statement returns two columns named %q; rename one with AS", name)
+		}
+		c.picked[i] = at
+	}
+	return nil
+}
+
+// addRow keeps a row if the limits allow, and reports whether they did.
+func (c *call) addRow(cell func(column int) Value) bool {
+	if c.Cut == Whole && len(c.Rows) == c.options.MaxRows {
+		c.Cut = CutByRows
+	}
+	if c.Cut != Whole {
+		return false
+	}
+	row := make([]Value, len(c.picked))
+	for i, column := range c.picked {
+		if row[i] = cell(column); len(row[i].Text) > c.options.MaxBytes {
+			c.Cut = CutBySize
+			return false
+		}
+	}
+	c.scratch = c.appendRow(c.scratch[:0], row)
+	if c.size += len(c.scratch) + 1; c.size > c.options.MaxBytes {
+		c.Cut = CutBySize
+		return false
+	}
+	c.Rows = append(c.Rows, row)
+	return true
+}
+
+func (c *call) setAffected(rows int64) error {
+	if c.Affected = rows; rows > int64(c.options.MaxAffected) {
+		return failf(TooManyRows, "the statement touched %d rows and was rolled back; max_affected is %d", rows, c.options.MaxAffected)
+	}
+	return nil
+}

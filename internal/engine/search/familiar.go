@@ -1,0 +1,87 @@
+package search
+
+import (
+	"unicode/utf8"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/lexicon"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
+)
+
+// familiarity is what the dictionary makes of a word.
+type familiarity uint8
+
+const (
+	unfamiliar familiarity = iota
+	properNoun
+	commonNoun
+	actionNoun // a common noun for something that is done
+)
+
+// familiarity looks up a word in kana of the query.
+func (s *searcher) familiarity(from, to int) familiarity {
+	if text := s.text[from:to]; text.All(spell.Katakana) || text.All(spell.Hiragana) {
+		return s.lookUp(text)
+	}
+	return unfamiliar
+}
+
+// lookUp finds a word among those of wordTable.
+func (s *searcher) lookUp(text spell.Text) familiarity {
+	word, known := hashOfWord(text), unfamiliar
+	for _, w := range s.familiar.Get(word.bucket()) {
+		if w&^3 == word {
+			known = max(known, familiarity(w&3))
+		}
+	}
+	return known
+}
+
+// wordHash is the hash of a word of the dictionary. Its last two bits
+// are its familiarity.
+type wordHash uint32
+
+const wordBuckets = 1 << 12
+
+func (w wordHash) bucket() uint32 { return uint32(w) >> 20 }
+
+func hashOfWord(text spell.Text) wordHash {
+	hash := wordHash(text.Hash())
+	if text.All(spell.Hiragana) {
+		hash = ^hash // ニッコー is a word, but にっこー is not
+	}
+	return hash &^ 3
+}
+
+// wordTable lists the words of the language in katakana, and its nouns in
+// hiragana or of two kanji. Such a word is no typo for another, and is not to be cut up.
+func wordTable(words *lexicon.Lexicon) *flat.ListsBuilder[wordHash] {
+	buckets := make([][]wordHash, wordBuckets)
+	var text spell.Text
+	for w := range words.Words() {
+		first, _ := utf8.DecodeRuneInString(w.Surface)
+		if first > 'ヺ' && (w.Class != lexicon.Noun && w.Class != lexicon.Name || len(w.Surface) != len("天気")) {
+			continue
+		}
+		if text = spell.Parse(text, w.Surface); text.All(spell.Katakana) || text.All(spell.Kanji) || text.All(spell.Hiragana) && w.Class == lexicon.Noun && len(text) > 2 {
+			word := hashOfWord(text) | wordHash(familiarityOf(w))
+			buckets[word.bucket()] = append(buckets[word.bucket()], word)
+		}
+	}
+	table := new(flat.ListsBuilder[wordHash])
+	for _, bucket := range buckets {
+		table.Rows = append(table.Rows, bucket...)
+		table.End()
+	}
+	return table
+}
+
+func familiarityOf(w lexicon.Word) familiarity {
+	switch {
+	case w.Class != lexicon.Noun:
+		return properNoun
+	case w.Action:
+		return actionNoun
+	}
+	return commonNoun
+}

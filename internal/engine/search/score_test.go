@@ -1,0 +1,182 @@
+package search
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/goccy/go-yaml"
+
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
+)
+
+// sample is a query with what it should find: one of IDs among the first
+// five, all of All among the first hundred, or nothing.
+type sample struct {
+	Q    string   `json:"q"`
+	Kind string   `json:"kind"`
+	IDs  []string `json:"ids"`
+	All  []string `json:"all"`
+	None bool     `json:"none"`
+}
+
+func (l sample) right(found []string) bool {
+	switch {
+	case l.None:
+		return len(found) == 0
+	case l.All != nil:
+		return !slices.ContainsFunc(l.All, func(id string) bool { return !slices.Contains(found, id) })
+	}
+	return slices.ContainsFunc(found[:min(len(found), 5)], func(id string) bool { return slices.Contains(l.IDs, id) })
+}
+
+type score struct{ answerable, hits, empty, unrelated, wrong int }
+
+func percent(part, all int) float64 { return 100 * float64(part) / float64(max(all, 1)) }
+
+func (s *score) String() string {
+	return fmt.Sprintf("hits %.1f%% and empty %.1f%% of %d, false matches %.1f%% of %d",
+		percent(s.hits, s.answerable), percent(s.empty, s.answerable), s.answerable, percent(s.wrong, s.unrelated), s.unrelated)
+}
+
+func (s *score) add(t *testing.T, x *Index, queries []sample) {
+	t.Helper()
+	for _, l := range queries {
+		r := ask(t, x, Query{Text: l.Q, Limit: 100})
+		var ids, names []string
+		for _, entry := range entriesOf(t, x, r.Matches) {
+			ids, names = append(ids, entry.ID), append(names, entry.Name)
+		}
+		if !l.right(ids) {
+			t.Logf("miss [%s] %s: %q", l.Kind, l.Q, names[:min(len(names), 3)])
+		}
+		switch {
+		case l.None:
+			s.unrelated++
+			s.wrong += min(len(ids), 1)
+		case l.right(ids):
+			s.answerable++
+			s.hits++
+		default:
+			s.answerable++
+			s.empty += 1 - min(len(ids), 1)
+		}
+	}
+}
+
+func (s *score) require(t *testing.T, hits, empty, wrong float64) {
+	t.Helper()
+	t.Log(s)
+	if percent(s.hits, s.answerable) < hits || percent(s.empty, s.answerable) > empty || percent(s.wrong, s.unrelated) > wrong {
+		t.Errorf("%v; want at least %v%% hits, at most %v%% empty and %v%% false", s, hits, empty, wrong)
+	}
+}
+
+func TestScoreOnSharedCatalogs(t *testing.T) {
+	dir := testenv.Shared(t, "catalogs")
+	var samples, own score
+	for _, name := range []string{"bikes", "foods", "garbage", "municipalities"} {
+		src := loadCatalog(t, dir, name)
+		x := mustBuild(t, src)
+		samples.add(t, x, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
+		own.add(t, x, loadQueries(t, filepath.Join("testdata", name+".queries.jsonl")))
+		requireNamesResolve(t, x, src)
+	}
+	samples.require(t, 92, 3, 11)
+	own.require(t, 94, 4, 5) // more of these need a translation or a synonym
+}
+
+func TestScoreOnInstruments(t *testing.T) {
+	src := loadCatalog(t, "testdata", "instruments")
+	x := mustBuild(t, src)
+	var s score
+	s.add(t, x, loadQueries(t, "testdata/instruments.queries.jsonl"))
+	s.require(t, 96, 3, 7)
+	requireNamesResolve(t, x, src)
+}
+
+// requireNamesResolve checks that each item's own name finds it first, unless another has that name too.
+func requireNamesResolve(t *testing.T, x *Index, src Source) {
+	t.Helper()
+	uses := map[string]int{}
+	for _, item := range src.Items {
+		uses[item.Name]++
+	}
+	for want, item := range src.Items {
+		if id, _ := x.Lookup(item.Name); id >= 0 || uses[item.Name] > 1 {
+			continue
+		}
+		if got, candidates, err := x.Resolve(item.Name, 3); got != want || err != nil {
+			t.Errorf("Resolve(%q) = %d, %q, %v; want %d", item.Name, got, namesOf(t, x, candidates), err, want)
+		}
+	}
+}
+
+func loadQueries(t testing.TB, path string) (queries []sample) {
+	t.Helper()
+	for line := range bytes.Lines(must(os.ReadFile(path))(t)) {
+		var l sample
+		if err := json.Unmarshal(line, &l); err != nil {
+			t.Fatal(err)
+		}
+		queries = append(queries, l)
+	}
+	return queries
+}
+
+// loadCatalog reads NAME.yaml and the plain CSV files that it names.
+func loadCatalog(t testing.TB, dir, name string) Source {
+	t.Helper()
+	var config struct {
+		Catalogs map[string]struct {
+			Description, File, ID, Name, Reading, Aliases string
+			Search, Show                                  []string
+			Numbers                                       map[string]Number
+		}
+	}
+	if err := yaml.Unmarshal(must(os.ReadFile(filepath.Join(dir, name+".yaml")))(t), &config); err != nil {
+		t.Fatal(err)
+	}
+	c := config.Catalogs[name]
+	table := func(file string) [][]string {
+		return must(csv.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, file)))(t))).ReadAll())(t)
+	}
+	src := Source{Topic: name + " " + c.Description}
+	numbers := slices.Sorted(maps.Keys(c.Numbers))
+	for _, column := range numbers {
+		src.Numbers = append(src.Numbers, c.Numbers[column])
+	}
+	rows := table(c.File)
+	for _, row := range rows[1:] {
+		cell := func(column string) string { return append([]string{""}, row...)[1+slices.Index(rows[0], column)] }
+		item := Item{ID: cell(c.ID), Name: strings.TrimSpace(cell(c.Name)), Reading: cell(c.Reading), Numbers: make([][]float64, len(src.Numbers))}
+		for _, column := range c.Search {
+			item.Columns = append(item.Columns, []string{cell(column)})
+		}
+		for _, column := range c.Show {
+			if !slices.Contains(c.Search, column) {
+				item.Labels = append(item.Labels, cell(column))
+			}
+		}
+		for i, column := range numbers {
+			if value, err := strconv.ParseFloat(cell(column), 64); err == nil {
+				item.Numbers[i] = []float64{value}
+			}
+		}
+		src.Items = append(src.Items, item)
+	}
+	if c.Aliases != "" {
+		for _, row := range table(c.Aliases)[1:] {
+			src.Aliases = append(src.Aliases, Alias{row[0], row[1]})
+		}
+	}
+	return src
+}

@@ -1,0 +1,199 @@
+package catalog
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+)
+
+// Summary tells the owner what was read from a table. It is never sent to a caller.
+type Summary struct {
+	Items  int
+	Rows   int
+	Sheets []table.SheetRows
+	Notes  []string // what was skipped or assumed, each with its place
+
+	Digests Digests
+}
+
+func (c *Catalog) columns() columns {
+	cols := columns{}
+	position := func(name string) int {
+		if name == "" {
+			return -1
+		}
+		if i := slices.IndexFunc(cols.names, func(other string) bool { return table.SameName(name, other) }); i >= 0 {
+			return i
+		}
+		cols.names = append(cols.names, name)
+		return len(cols.names) - 1
+	}
+	position(c.config.Name)
+	cols.id, cols.reading = position(c.config.ID), position(c.config.Reading)
+	for _, name := range c.config.Search {
+		cols.search = append(cols.search, position(name))
+	}
+	for _, number := range c.config.Numbers {
+		cols.numbers = append(cols.numbers, position(number.Key))
+	}
+	for _, name := range c.config.Show {
+		cols.show = append(cols.show, position(name))
+	}
+	return cols
+}
+
+// build gives the search engine what it indexes.
+func (c *Catalog) build(in *inputs) (search.Source, error) {
+	src, summary, err := c.readItems(in.version.Name, in.content)
+	if err != nil {
+		return src, err
+	}
+	aliases, notes, err := c.readAliases(in.aliasFile, src.Items)
+	if err != nil {
+		return src, err
+	}
+	src.Aliases, summary.Notes = slices.Concat(aliases, in.aliases), append(summary.Notes, notes...)
+	summary.Digests = digestItems(src.Items, aliases)
+	in.parsed = true
+	src.Meta, err = json.Marshal(summary)
+	return src, err
+}
+
+// readItems turns a table into what the index is built from. This is the only
+// place where cells become payload, and it takes the shown columns alone.
+func (c *Catalog) readItems(name string, content Content) (search.Source, Summary, error) {
+	cols := c.columns()
+	t, err := c.selectColumns(name, content, cols.names)
+	if err != nil {
+		return search.Source{}, Summary{}, err
+	}
+	groups, notes, err := groupRows(t, cols, c.options.Language)
+	if err != nil {
+		return search.Source{}, Summary{}, c.config.Wrap(err)
+	}
+	kinds := make([]table.Kind, len(cols.show))
+	for i, column := range cols.show {
+		kinds[i] = t.Kind(column)
+	}
+
+	src := search.Source{Topic: c.topic(), Items: make([]search.Item, len(groups))}
+	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: append(t.Notes, notes...)}
+	for i, g := range groups {
+		item := search.Item{ID: g.id, Name: g.name, Reading: cell(g.rows[0], cols.reading), Payload: encodeRows(g.rows, cols.show, kinds)}
+		for _, column := range cols.search {
+			item.Columns = append(item.Columns, distinctValues(g.rows, column))
+		}
+		for n, column := range cols.show {
+			if kinds[n] == table.Text && !slices.Contains(cols.search, column) {
+				item.Labels = append(item.Labels, distinctValues(g.rows, column)...)
+			}
+		}
+		for n, column := range cols.numbers {
+			item.Numbers = append(item.Numbers, sizes(distinctValues(g.rows, column), c.config.Numbers[n].Units))
+		}
+		src.Items[i] = item
+		summary.Rows += len(g.rows)
+	}
+
+	src.Numbers = c.numbers()
+	return src, summary, nil
+}
+
+// topic says what the catalog holds. Later sentences of a description often say what it is not for.
+func (c *Catalog) topic() string {
+	sentence, _, _ := strings.Cut(strings.ReplaceAll(c.config.Description, ". ", "。"), "。")
+	return c.config.Key + " " + c.config.Title + " " + sentence
+}
+
+func (c *Catalog) numbers() []search.Number {
+	var numbers []search.Number
+	for _, column := range c.config.Numbers {
+		number := search.Number{Units: column.Units}
+		for _, class := range column.Classes {
+			number.Classes = append(number.Classes, search.Class{Words: class.Words, Min: class.Min, Max: class.Max})
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+func (c *Catalog) tableOptions() table.Options {
+	return table.Options{Japanese: c.options.Language == madoguchi.Japanese}
+}
+
+func (c *Catalog) selectColumns(name string, content Content, names []string) (*table.Table, error) {
+	if content.Columns != nil {
+		return c.selectFromQuery(name, content, names)
+	}
+	options := c.tableOptions()
+	options.Sheets, options.Encoding = c.config.Sheet, c.config.Encoding
+	f, err := table.Open(name, content.File, options)
+	if err != nil {
+		return nil, c.config.At("file").Wrap(err)
+	}
+	t, err := f.Select(names...)
+	if missing, ok := errors.AsType[*table.ColumnError](err); ok {
+		return nil, c.placeOf(missing.Column).Wrap(err)
+	}
+	return t, c.config.At("file").Wrap(err)
+}
+
+func (c *Catalog) selectFromQuery(name string, content Content, names []string) (*table.Table, error) {
+	rows := make([][]string, len(content.Rows))
+	for _, column := range names {
+		at := slices.IndexFunc(content.Columns, func(other string) bool { return table.SameName(column, other) })
+		if at < 0 {
+			return nil, c.placeOf(column).Unknown("column", "列", column, content.Columns)
+		}
+		for i, cells := range content.Rows {
+			rows[i] = append(rows[i], cells[at])
+		}
+	}
+	return table.NewTable(name, names, rows), nil
+}
+
+// placeOf returns where the config names a column.
+func (c *Catalog) placeOf(column string) config.Place {
+	for _, use := range c.config.ColumnUses() {
+		if use.Column == column {
+			return use.Place
+		}
+	}
+	return c.config.Place
+}
+
+func distinctValues(rows []table.Row, column int) []string {
+	var values []string
+	for _, row := range rows {
+		if row.Cells[column] != "" {
+			values = append(values, row.Cells[column])
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// sizes reads values such as 125, 125cc and 125/150. Others have no size.
+func sizes(values, units []string) []float64 {
+	var found []float64
+	for _, value := range values {
+		for part := range strings.SplitSeq(table.Fold(value), "/") {
+			number, ok := table.Number(part)
+			for i := 0; !ok && i < len(units); i++ {
+				number, ok = table.Number(strings.TrimSuffix(part, table.Fold(units[i])))
+			}
+			if size, err := strconv.ParseFloat(number, 64); ok && err == nil {
+				found = append(found, size)
+			}
+		}
+	}
+	return found
+}

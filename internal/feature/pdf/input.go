@@ -1,0 +1,155 @@
+package pdf
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/edit"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/files"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
+)
+
+// Work becomes a job when its files are this large, or once it has taken this long.
+const (
+	longBytes = 16 << 20
+	longTime  = 3 * time.Second
+)
+
+// FileArgument is the argument of the tools that take one PDF.
+type FileArgument struct {
+	File string `json:"file" min:"1" jsonschema:"The PDF: the id of an earlier result, a path in the PDF folder, or its bytes in base64. Never a URL."`
+}
+
+// isInline relies on base64 having no dot, which every path has.
+func isInline(file string) bool {
+	return strings.HasPrefix(file, "data:") || !strings.HasPrefix(file, "pdf_") && !strings.ContainsAny(file, ".:")
+}
+
+// read returns the files that the arguments name or hold.
+func (t *Toolset) read(ctx context.Context, arguments ...string) ([]edit.Input, error) {
+	inputs, room := make([]edit.Input, len(arguments)), int64(edit.MaxInputBytes)
+	for i, argument := range arguments {
+		in, err := t.readOne(ctx, strings.TrimPrefix(strings.TrimSpace(argument), uriPrefix), room)
+		if in.Name == "" {
+			in.Name = fmt.Sprintf("file%d.pdf", i+1)
+		}
+		if refused, ok := errors.AsType[*refusal.Error](err); ok {
+			return nil, refused.About(fmt.Sprintf("%.100s", in.Name))
+		} else if err != nil {
+			return nil, err
+		}
+		inputs[i], room = in, room-int64(len(in.PDF))
+	}
+	return inputs, nil
+}
+
+func (t *Toolset) readOne(ctx context.Context, argument string, room int64) (in edit.Input, err error) {
+	switch {
+	case isInline(argument):
+		in.PDF, err = decodeInline(argument, room)
+	case strings.ContainsAny(argument, ".:"):
+		in.Name = argument
+		if err = t.checkFolderAccess(ctx); err == nil {
+			in.PDF, err = t.folder.ReadPDF(argument, room)
+		}
+	default:
+		file, openErr := t.shelf.Open(ctx, argument, ownerOf(ctx))
+		if openErr != nil {
+			return edit.Input{Name: argument}, openErr
+		}
+		defer file.Close()
+		in.Name = file.Name
+		in.PDF, err = files.ReadAll(file, file.Size(), room)
+	}
+	return in, err
+}
+
+// readImage returns the file at the address of an image in Markdown.
+func (t *Toolset) readImage(ctx context.Context, address string) ([]byte, error) {
+	const maxImageFile = 32 << 20
+	if strings.HasPrefix(address, "data:") {
+		return decodeInline(address, maxImageFile)
+	}
+	if err := t.checkFolderAccess(ctx); err != nil {
+		return nil, err
+	}
+	if name, err := url.PathUnescape(address); err == nil {
+		address = name
+	}
+	return t.folder.ReadImage(address, maxImageFile)
+}
+
+func decodeInline(text string, room int64) ([]byte, error) {
+	const longestPath = 240
+	_, encoded, isURI := strings.Cut(text, ";base64,")
+	if !isURI {
+		encoded = text
+	}
+	data, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "", " ", "").Replace(encoded))
+	// A name without its extension, such as "report", is valid base64 too.
+	if isName := !isURI && len(text) <= longestPath && !utf8.Valid(data); err != nil || len(data) == 0 || isName {
+		return nil, refusal.New(refusal.Invalid,
+			"This is not a result's id, a path with its extension, or valid base64.",
+			"結果のid、拡張子の付いたパス、正しいbase64のいずれでもありません。")
+	}
+	return data, files.CheckSize(int64(len(data)), room)
+}
+
+// ownerOf names the caller whose results ctx may use. It is "" for an anonymous one.
+func ownerOf(ctx context.Context) string {
+	switch caller := madoguchi.CallerOf(ctx); {
+	case caller.ID != "":
+		return "id:" + caller.ID
+	case caller.Local:
+		return "local"
+	}
+	return ""
+}
+
+// workOn reads files and runs work on them, as a job if that proves long. A
+// job's arguments are stored, so a call with an inline file never becomes one.
+func (t *Toolset) workOn(ctx context.Context, arguments []string, work func(context.Context, []edit.Input) error) error {
+	var toJob error
+	if !slices.ContainsFunc(arguments, isInline) {
+		toJob = madoguchi.Background(ctx)
+	}
+	attempt := ctx
+	if toJob != nil {
+		var cancel func()
+		attempt, cancel = context.WithTimeout(ctx, longTime)
+		defer cancel()
+	}
+	err := t.editing.run(attempt, func() error {
+		inputs, err := t.read(ctx, arguments...)
+		if err != nil {
+			return err
+		}
+		size := 0
+		for _, in := range inputs {
+			size += len(in.PDF)
+		}
+		if toJob != nil && size > longBytes {
+			return toJob
+		}
+		return work(attempt, inputs)
+	})
+	if toJob != nil && errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return toJob
+	}
+	return err
+}
+
+// stem returns a file's name without its folders and extension.
+func stem(name string) string {
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	return strings.TrimSuffix(name, path.Ext(name))
+}

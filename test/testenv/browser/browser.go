@@ -1,0 +1,177 @@
+// Package browser drives headless Chromium for tests. A step that fails, an
+// uncaught exception and a breach of the content security policy each fail the test.
+package browser
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
+)
+
+// lifetime bounds a test that waits for something which never appears.
+const lifetime = 8 * time.Minute
+
+// The widths at which pages are tested.
+const (
+	Phone   = 360
+	Desktop = 1200
+)
+
+// Tab is one tab of a browser of its own. Selectors are CSS.
+type Tab struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+// Start opens a light, desktop-wide tab, which closes when the test ends.
+func Start(t testing.TB) *Tab {
+	t.Helper()
+	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
+		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium's sandbox refuses root
+	)
+	ctx, cancel := context.WithTimeout(context.Background(), lifetime)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	messages, read := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(read)
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.IsException() || m.Source == "security" {
+				t.Errorf("the browser reports: %s", m)
+			}
+		}
+	}()
+	t.Cleanup(func() { closeTab(); stopBrowser(); cancel(); <-read })
+	tab := &Tab{t, ctx}
+	tab.View(Desktop, false)
+	return tab
+}
+
+func (b *Tab) check(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatalf("browser: %v", err)
+	}
+}
+
+// Do runs any steps.
+func (b *Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	b.check(chromedp.Do(b.ctx, steps...))
+}
+
+// View sets the window's width and the colour scheme.
+func (b *Tab) View(width int64, dark bool) {
+	b.t.Helper()
+	b.Do(chromedp.EmulateViewport(width, 760))
+	scheme := &emulation.MediaFeature{Name: "prefers-color-scheme", Value: "light"}
+	if dark {
+		scheme.Value = "dark"
+	}
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{scheme}})
+	b.check(err)
+}
+
+// DisableScripts keeps the pages' own scripts from running.
+func (b *Tab) DisableScripts() {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.check(err)
+}
+
+// Open loads an address and returns its HTTP status.
+func (b *Tab) Open(address string) int {
+	b.t.Helper()
+	return b.Load(chromedp.Navigate(address))
+}
+
+// Follow clicks a link or a submit button, and returns the next page's status.
+func (b *Tab) Follow(selector string) int {
+	b.t.Helper()
+	return b.Load(chromedp.Click(b.find(selector)))
+}
+
+// Load runs a step that leads to another page, and returns that page's status.
+func (b *Tab) Load(step chromedp.Action[chromedp.Void]) int {
+	b.t.Helper()
+	response, err := chromedp.RunResponse(b.ctx, step)
+	b.check(err)
+	return int(response.Status)
+}
+
+// Type presses the keys of text in a box.
+func (b *Tab) Type(selector, text string) {
+	b.t.Helper()
+	b.Do(chromedp.SendKeys(b.find(selector), text))
+}
+
+// Text returns what a reader sees in an element.
+func (b *Tab) Text(selector string) string {
+	b.t.Helper()
+	b.find(selector)
+	return Eval[string](b, "document.querySelector("+strconv.Quote(selector)+").innerText")
+}
+
+// Await waits for an element that a script is about to add.
+func (b *Tab) Await(selector string) {
+	b.t.Helper()
+	b.Do(chromedp.WaitVisible(chromedp.CSS(selector)))
+}
+
+// find fails at once where chromedp would wait.
+func (b *Tab) find(selector string) chromedp.CSS {
+	b.t.Helper()
+	if Eval[bool](b, "!document.querySelector("+strconv.Quote(selector)+")") {
+		b.t.Fatalf("no %s in:\n%s", selector, Eval[string](b, "document.body.innerText"))
+	}
+	return chromedp.CSS(selector)
+}
+
+// Eval returns the value of a JavaScript expression in the page.
+func Eval[T any](b *Tab, expression string) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
+	b.check(err)
+	return value
+}
+
+// Inspect fails the test if the page is wider than a phone, or has a control
+// without a label. If SCREENSHOTS names a folder, it saves the page there at both
+// widths and in both colour schemes. It leaves the tab light and desktop-wide.
+func (b *Tab) Inspect(name string) {
+	b.t.Helper()
+	if b.View(Phone, false); Eval[int](b, "document.documentElement.scrollWidth") > Phone {
+		b.t.Errorf("%s is wider than %d px", name, Phone)
+	}
+	const unlabelled = `[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+		.filter(c => !c.labels.length && !c.ariaLabel).map(c => c.outerHTML).join()`
+	if controls := Eval[string](b, unlabelled); controls != "" {
+		b.t.Errorf("%s has controls without a label: %s", name, controls)
+	}
+	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
+		for _, width := range []int64{Phone, Desktop} {
+			for _, scheme := range []string{"light", "dark"} {
+				b.View(width, scheme == "dark")
+				time.Sleep(200 * time.Millisecond) // colours fade
+				picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+				b.check(err)
+				b.check(os.WriteFile(filepath.Join(folder, name+"-"+strconv.FormatInt(width, 10)+"-"+scheme+".png"), picture, 0o600))
+			}
+		}
+	}
+	b.View(Desktop, false)
+}
