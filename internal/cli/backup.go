@@ -18,9 +18,9 @@ func (p *program) backupCommand() *cobra.Command {
 runs. Without FILE, it goes into the state folder under today's date and time.
 The file holds personal data and signing keys: keep it private.`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: p.withOffice(func(o *office, args []string) error {
+		RunE: p.withStore(func(o *ownerCommand, args []string) error {
 			if !o.store.Exists() {
-				return o.errorf("there is no store in %s yet, so nothing to back up", "%s にはまだ保存データがないため、バックアップするものはありません", o.cfg.State)
+				return errors.New(o.language.Sprintf("there is no store in %s yet, so nothing to back up", "%s にはまだ保存データがないため、バックアップするものはありません", o.cfg.State))
 			}
 			if len(args) == 0 {
 				return o.backUpInStateFolder()
@@ -30,7 +30,7 @@ The file holds personal data and signing keys: keep it private.`,
 	}
 }
 
-func (o *office) backUpInStateFolder() error {
+func (o *ownerCommand) backUpInStateFolder() error {
 	dir, err := o.cfg.MakeStateDir("backups")
 	if err != nil {
 		return err
@@ -38,11 +38,11 @@ func (o *office) backUpInStateFolder() error {
 	return o.backUp(filepath.Join(dir, time.Now().Format("20060102-150405.000")+".db"))
 }
 
-func (o *office) backUp(path string) error {
+func (o *ownerCommand) backUp(path string) error {
 	if err := o.store.Backup(o.Context(), path); err != nil {
 		return err
 	}
-	o.say("Backed up to %s", "%s にバックアップしました", path)
+	o.Println(o.language.Sprintf("Backed up to %s", "%s にバックアップしました", path))
 	return nil
 }
 
@@ -52,19 +52,19 @@ func (p *program) restoreCommand() *cobra.Command {
 		Use:   "restore FILE",
 		Short: "Fill the store from a backup",
 		Args:  cobra.ExactArgs(1),
-		RunE: p.withOffice(func(o *office, args []string) error {
+		RunE: p.withStore(func(o *ownerCommand, args []string) error {
 			err := o.store.Restore(o.Context(), o.owner, args[0], false)
 			if errors.Is(err, store.ErrNotEmpty) {
 				if !replace {
-					return o.errorf("the store already holds requests, so nothing was changed; --replace backs them up and then replaces them",
-						"すでに依頼が保存されているため、何も変更していません。--replace を付けると、今の内容をバックアップしてから置き換えます")
+					return errors.New(o.language.Sprintf("the store already holds requests, so nothing was changed; --replace backs them up and then replaces them",
+						"すでに依頼が保存されているため、何も変更していません。--replace を付けると、今の内容をバックアップしてから置き換えます"))
 				}
 				if err = o.backUpInStateFolder(); err == nil {
 					err = o.store.Restore(o.Context(), o.owner, args[0], true)
 				}
 			}
 			if err == nil {
-				o.say("Restored from %s. Restart the server if it is running.", "%s から復元しました。サーバーが動いている場合は再起動してください。", args[0])
+				o.Println(o.language.Sprintf("Restored from %s. Restart the server if it is running.", "%s から復元しました。サーバーが動いている場合は再起動してください。", args[0]))
 			}
 			return err
 		}),

@@ -31,7 +31,7 @@ A running server follows each change with no restart.`,
 		Aliases: []string{"delete", "remove"},
 		Short:   "End a key, on every machine that shares the store",
 		Args:    cobra.ExactArgs(1),
-		RunE:    p.withOffice(func(o *office, args []string) error { return o.revokeKey(args[0]) }),
+		RunE:    p.withStore(func(o *ownerCommand, args []string) error { return o.revokeKey(args[0]) }),
 	})
 	return cmd
 }
@@ -45,9 +45,9 @@ func (p *program) keyCreateCommand() *cobra.Command {
 		Example: "  madoguchi key create tanaka --scope staff\n  madoguchi key create sato --scope customer --claim email=sato@example.com",
 		Args:    cobra.ExactArgs(1),
 	}
-	cmd.RunE = p.withOffice(func(o *office, args []string) error {
+	cmd.RunE = p.withStore(func(o *ownerCommand, args []string) error {
 		if slices.ContainsFunc(grants.Scopes, func(scope string) bool { return !config.IsScope(scope) }) {
-			return o.errorf("a scope is ASCII without spaces; give several as --scope a,b", "スコープは空白を含まない半角文字です。複数なら --scope a,b と書いてください")
+			return errors.New(o.language.Sprintf("a scope is ASCII without spaces; give several as --scope a,b", "スコープは空白を含まない半角文字です。複数なら --scope a,b と書いてください"))
 		}
 		return o.createKey(args[0], grants)
 	})
@@ -56,9 +56,9 @@ func (p *program) keyCreateCommand() *cobra.Command {
 	return cmd
 }
 
-func (o *office) createKey(name string, grants store.Grants) error {
+func (o *ownerCommand) createKey(name string, grants store.Grants) error {
 	if !config.IsKeyName(name) {
-		return o.errorf("a key needs a short name on one line", "キーには 1 行の短い名前を付けてください")
+		return errors.New(o.language.Sprintf("a key needs a short name on one line", "キーには 1 行の短い名前を付けてください"))
 	}
 	key, hash := auth.NewKey()
 	err := store.ErrKeyExists
@@ -66,32 +66,32 @@ func (o *office) createKey(name string, grants store.Grants) error {
 		err = o.store.AddAPIKey(o.Context(), o.owner, name, hash, grants)
 	}
 	if errors.Is(err, store.ErrKeyExists) {
-		return o.errorf("there is a key named %q already; choose another name, or revoke it first", "%q という名前のキーはすでにあります。別の名前にするか、先に失効させてください", name)
+		return errors.New(o.language.Sprintf("there is a key named %q already; choose another name, or revoke it first", "%q という名前のキーはすでにあります。別の名前にするか、先に失効させてください", name))
 	} else if err != nil {
 		return err
 	}
 	fmt.Fprintln(o.OutOrStdout(), key)
-	o.PrintErrf(o.cfg.Language.Pick("Copy this key now: only its hash is stored. Scopes: %s.\n",
+	o.PrintErrf(o.language.Pick("Copy this key now: only its hash is stored. Scopes: %s.\n",
 		"このキーは今すぐ控えてください。保存されるのはハッシュだけです。スコープ: %s\n"), o.scopesOf(grants))
 	return nil
 }
 
-func (o *office) scopesOf(grants store.Grants) string {
-	return cmp.Or(strings.Join(grants.Scopes, ","), o.cfg.Language.Pick("none", "なし"))
+func (o *ownerCommand) scopesOf(grants store.Grants) string {
+	return cmp.Or(strings.Join(grants.Scopes, ","), o.language.Pick("none", "なし"))
 }
 
-func (o *office) revokeKey(name string) error {
+func (o *ownerCommand) revokeKey(name string) error {
 	err := o.store.RevokeAPIKey(o.Context(), o.owner, name)
 	switch missing := errors.Is(err, store.ErrNoSuchKey); {
 	case missing && o.cfg.Auth.KeyNamed(name) != nil:
-		return o.errorf("the key %q is in the config; remove it from auth.keys there", "キー %q は設定ファイルにあります。auth.keys から消してください", name)
+		return errors.New(o.language.Sprintf("the key %q is in the config; remove it from auth.keys there", "キー %q は設定ファイルにあります。auth.keys から消してください", name))
 	case missing:
-		return o.errorf("there is no key named %q; `madoguchi key list` shows the names", "%q という名前のキーはありません。`madoguchi key list` で名前を確かめてください", name)
+		return errors.New(o.language.Sprintf("there is no key named %q; `madoguchi key list` shows the names", "%q という名前のキーはありません。`madoguchi key list` で名前を確かめてください", name))
 	case err != nil:
 		return err
 	}
 	time.Sleep(auth.RevocationDelay) // so that the next line is true everywhere
-	o.say("Revoked %s.", "%s を失効させました。", name)
+	o.Println(o.language.Sprintf("Revoked %s.", "%s を失効させました。", name))
 	return nil
 }
 
@@ -101,7 +101,7 @@ func (p *program) keyListCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List the keys' names and scopes",
 		Args:  cobra.NoArgs,
-		RunE: p.withOffice(func(o *office, _ []string) error {
+		RunE: p.withStore(func(o *ownerCommand, _ []string) error {
 			keys, err := o.store.APIKeys(o.Context())
 			if err != nil {
 				return err
@@ -123,14 +123,14 @@ func (p *program) keyListCommand() *cobra.Command {
 	return cmd
 }
 
-func (o *office) printKeys(keys []store.APIKey) error {
+func (o *ownerCommand) printKeys(keys []store.APIKey) error {
 	if len(keys) == 0 {
-		o.say("There are no keys. `madoguchi key create NAME` makes one.", "キーはありません。`madoguchi key create 名前` で作れます。")
+		o.Println(o.language.Sprintf("There are no keys. `madoguchi key create NAME` makes one.", "キーはありません。`madoguchi key create 名前` で作れます。"))
 		return nil
 	}
 	table := tabwriter.NewWriter(o.OutOrStdout(), 0, 0, 2, ' ', 0)
 	for _, key := range keys {
-		made := o.cfg.Language.Pick("in the config", "設定ファイル")
+		made := o.language.Pick("in the config", "設定ファイル")
 		if !key.Created.IsZero() {
 			made = key.Created.Local().Format(time.DateOnly)
 		}

@@ -31,7 +31,7 @@ input. It is never an argument, which other users of the machine could see.`,
 			}
 			return nil
 		},
-		RunE: p.withOffice(func(o *office, _ []string) error {
+		RunE: p.withStore(func(o *ownerCommand, _ []string) error {
 			if link {
 				return o.printSetupLink()
 			}
@@ -43,35 +43,35 @@ input. It is never an argument, which other users of the machine could see.`,
 }
 
 // address is where the owner's browser reaches the server, or likely does.
-func (o *office) address() string { return cmp.Or(o.cfg.URL, "http://127.0.0.1:8080") }
+func (o *ownerCommand) address() string { return cmp.Or(o.cfg.URL, "http://127.0.0.1:8080") }
 
-func (o *office) printSetupLink() error {
+func (o *ownerCommand) printSetupLink() error {
 	link := console.NewLink(console.LinkLifetime)
 	if err := o.store.AddInvitation(o.Context(), link.Invitation); err != nil {
 		return err
 	}
-	o.say("This link sets the console's password. It works once, within 24 hours:\n  %s",
-		"次のリンクで管理画面のパスワードを設定できます（24 時間以内に 1 回だけ有効）:\n  %s", link.At(o.address()))
+	o.Println(o.language.Sprintf("This link sets the console's password. It works once, within 24 hours:\n  %s",
+		"次のリンクで管理画面のパスワードを設定できます（24 時間以内に 1 回だけ有効）:\n  %s", link.At(o.address())))
 	return nil
 }
 
-func (o *office) setPassword() error {
+func (o *ownerCommand) setPassword() error {
 	password, err := o.readPassword()
 	if err != nil {
 		return err
 	}
-	hash, err := console.HashPassword(password, o.cfg.Language)
+	hash, err := console.HashPassword(password, o.language)
 	if err != nil {
 		return err
 	}
 	if err := o.store.SetPasswordHash(o.Context(), o.owner, hash); err != nil {
 		return err
 	}
-	o.say("The password is set. Sign in at %s/admin", "パスワードを設定しました。%s/admin からログインできます", o.address())
+	o.Println(o.language.Sprintf("The password is set. Sign in at %s/admin", "パスワードを設定しました。%s/admin からログインできます", o.address()))
 	return nil
 }
 
-func (o *office) readPassword() (string, error) {
+func (o *ownerCommand) readPassword() (string, error) {
 	stdin, ok := o.InOrStdin().(*os.File)
 	if !ok || !term.IsTerminal(int(stdin.Fd())) {
 		line, err := bufio.NewReader(io.LimitReader(o.InOrStdin(), 4096)).ReadString('\n')
@@ -81,7 +81,7 @@ func (o *office) readPassword() (string, error) {
 		return strings.TrimPrefix(line, "\ufeff"), err
 	}
 	var typed [2][]byte
-	for i, prompt := range []string{o.cfg.Language.Pick("New password: ", "新しいパスワード: "), o.cfg.Language.Pick("Again: ", "もう一度: ")} {
+	for i, prompt := range []string{o.language.Pick("New password: ", "新しいパスワード: "), o.language.Pick("Again: ", "もう一度: ")} {
 		fmt.Fprint(o.ErrOrStderr(), prompt)
 		var err error
 		typed[i], err = term.ReadPassword(int(stdin.Fd()))
@@ -90,7 +90,7 @@ func (o *office) readPassword() (string, error) {
 		}
 	}
 	if string(typed[0]) != string(typed[1]) {
-		return "", o.errorf("the two passwords differ, so nothing was changed", "2 つのパスワードが一致しないため、変更していません")
+		return "", errors.New(o.language.Sprintf("the two passwords differ, so nothing was changed", "2 つのパスワードが一致しないため、変更していません"))
 	}
 	return string(typed[0]), nil
 }

@@ -14,12 +14,12 @@ import (
 )
 
 // selectingCommand makes a command that works on the requests that its flags pick.
-func (p *program) selectingCommand(use, short string, run func(*office, []store.Request) error) *cobra.Command {
+func (p *program) selectingCommand(use, short string, run func(*ownerCommand, []store.Request) error) *cobra.Command {
 	var filter store.Filter
 	var status string
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
-		RunE: p.withOffice(func(o *office, _ []string) (err error) {
+		RunE: p.withStore(func(o *ownerCommand, _ []string) (err error) {
 			if status != "" {
 				if filter.Status, err = o.status(status); err != nil {
 					return err
@@ -43,7 +43,7 @@ func (p *program) selectingCommand(use, short string, run func(*office, []store.
 
 func (p *program) listRequestsCommand() *cobra.Command {
 	var asJSON bool
-	cmd := p.selectingCommand("list", "List requests, newest first", func(o *office, requests []store.Request) error {
+	cmd := p.selectingCommand("list", "List requests, newest first", func(o *ownerCommand, requests []store.Request) error {
 		undelivered, err := o.store.Undelivered(o.Context())
 		if err != nil {
 			return err
@@ -64,7 +64,7 @@ func (p *program) listRequestsCommand() *cobra.Command {
 			o.printRequest(r, undelivered.Of(r))
 		}
 		if len(requests) == 0 {
-			o.say("No requests.", "依頼はありません。")
+			o.Println(o.language.Sprintf("No requests.", "依頼はありません。"))
 		}
 		return nil
 	})
@@ -72,29 +72,29 @@ func (p *program) listRequestsCommand() *cobra.Command {
 	return cmd
 }
 
-func (o *office) printRequest(r store.Request, undelivered []store.Notification) {
+func (o *ownerCommand) printRequest(r store.Request, undelivered []store.Notification) {
 	out := o.OutOrStdout()
-	fmt.Fprintf(out, "%s  %s  %s  %s\n", r.Receipt, form.LocalTime(r.Created), r.Form, form.StatusName(r.Status, o.cfg.Language))
+	fmt.Fprintf(out, "%s  %s  %s  %s\n", r.Receipt, form.LocalTime(r.Created), r.Form, form.StatusName(r.Status, o.language))
 	for line := range strings.Lines(form.Describe(r.Answers)) {
 		fmt.Fprint(out, "  ", line)
 	}
 	if r.Note != "" {
-		o.say("  > your note: %s", "  > メモ: %s", r.Note)
+		o.Println(o.language.Sprintf("  > your note: %s", "  > メモ: %s", r.Note))
 	}
 	if !r.Erased.IsZero() {
-		o.say("  > personal data erased on %s", "  > 個人情報は %s に消去しました", form.LocalTime(r.Erased))
+		o.Println(o.language.Sprintf("  > personal data erased on %s", "  > 個人情報は %s に消去しました", form.LocalTime(r.Erased)))
 	}
 	for _, n := range undelivered {
 		switch {
 		case n.GaveUp():
-			o.say("  ! gave up notifying %s (`madoguchi requests retry` tries again): %s",
-				"  ! %s への通知を断念しました（`madoguchi requests retry` で再送できます）: %s", n.Target, n.LastError)
+			o.Println(o.language.Sprintf("  ! gave up notifying %s (`madoguchi requests retry` tries again): %s",
+				"  ! %s への通知を断念しました（`madoguchi requests retry` で再送できます）: %s", n.Target, n.LastError))
 		case n.LastError != "":
-			o.say("  ! could not notify %s, and will try again: %s", "  ! %s に通知できませんでした。再送します: %s", n.Target, n.LastError)
+			o.Println(o.language.Sprintf("  ! could not notify %s, and will try again: %s", "  ! %s に通知できませんでした。再送します: %s", n.Target, n.LastError))
 		case n.Digest != "":
-			o.say("  > waits for the day's digest to %s", "  > %s へのまとめ通知を待っています", n.Target)
+			o.Println(o.language.Sprintf("  > waits for the day's digest to %s", "  > %s へのまとめ通知を待っています", n.Target))
 		default:
-			o.say("  > not yet sent to %s; serve, stdio or work sends it", "  > %s への通知は送信待ちです（serve、stdio、work が送信します）", n.Target)
+			o.Println(o.language.Sprintf("  > not yet sent to %s; serve, stdio or work sends it", "  > %s への通知は送信待ちです（serve、stdio、work が送信します）", n.Target))
 		}
 	}
 	fmt.Fprintln(out)
@@ -102,12 +102,12 @@ func (o *office) printRequest(r store.Request, undelivered []store.Notification)
 
 func (p *program) exportRequestsCommand() *cobra.Command {
 	var output string
-	cmd := p.selectingCommand("export", "Write requests as CSV for Excel", func(o *office, requests []store.Request) error {
+	cmd := p.selectingCommand("export", "Write requests as CSV for Excel", func(o *ownerCommand, requests []store.Request) error {
 		if output == "" {
-			return form.Export(o.OutOrStdout(), requests, o.cfg.Language)
+			return form.Export(o.OutOrStdout(), requests, o.language)
 		}
 		var table bytes.Buffer
-		if err := form.Export(&table, requests, o.cfg.Language); err != nil {
+		if err := form.Export(&table, requests, o.language); err != nil {
 			return err
 		}
 		return os.WriteFile(output, table.Bytes(), 0o600)

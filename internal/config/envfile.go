@@ -30,7 +30,7 @@ func (s *source) readEnvFile() error {
 	values, err := parseEnv(text)
 	if err != nil {
 		// The library's message quotes the file, secrets and all.
-		return errors.New(s.pick(".env cannot be read: each line must be NAME=value, with its quotes closed",
+		return errors.New(s.language.Pick(".env cannot be read: each line must be NAME=value, with its quotes closed",
 			".env を読めません。各行を NAME=値 の形にし、引用符を閉じてください"))
 	}
 	s.envFile = values

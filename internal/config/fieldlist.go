@@ -3,6 +3,8 @@ package config
 import (
 	"slices"
 	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi"
 )
 
 // usualField is a question that a form can list by its name alone.
@@ -59,7 +61,7 @@ func (d *decoder) spellOutField(at Place) []*node {
 		}
 	}
 	set("type", usual[i].kind, true)
-	set("label", usual[i].labelJA, at.source.japanese)
+	set("label", usual[i].labelJA, at.language() == madoguchi.Japanese)
 	set("personal", "true", usual[i].personal)
 	set("optional", "true", optional)
 	return []*node{field}

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
 )
 
@@ -84,7 +85,9 @@ func Parse(path string, data []byte) (*Config, error) {
 		return nil, err
 	}
 	top := Place{source: src, node: root}
-	src.japanese = top.Has("language") && top.At("language").node.text == "ja"
+	if top.Has("language") { // needed before decoding, whose messages are in it
+		src.language = madoguchi.Language(top.At("language").node.text)
+	}
 
 	c := &Config{File: file, Dir: src.dir}
 	var d decoder
@@ -151,7 +154,7 @@ func (c *Config) Resolve(path string) string { return c.source.resolve(path) }
 func (c *Config) MakeStateDir(inside ...string) (string, error) {
 	dir := filepath.Join(string(c.State), filepath.Join(inside...))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", fmt.Errorf(c.source.pick(
+		return "", fmt.Errorf(c.source.language.Pick(
 			"cannot make the state folder (name a writable one with `state:` or MADOGUCHI_STATE): %w",
 			"状態フォルダを作れません（書き込めるフォルダを `state:` か MADOGUCHI_STATE で指定してください）: %w"), err)
 	}

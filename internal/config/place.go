@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 )
@@ -55,6 +56,14 @@ func (p Place) Has(key string) bool {
 	return n != nil && n.kind != nullNode
 }
 
+// language is the config's, and English for the zero Place.
+func (p Place) language() madoguchi.Language {
+	if p.source == nil {
+		return madoguchi.English
+	}
+	return p.source.language
+}
+
 // Errorf describes a mistake here, in the config's language. Both formats take
 // the same arguments. Values that came from ${NAME} are shown as ${NAME}.
 func (p Place) Errorf(en, ja string, args ...any) error {
@@ -69,7 +78,7 @@ func (p Place) Errorf(en, ja string, args ...any) error {
 			shown[i] = arg
 		}
 	}
-	return p.Wrap(fmt.Errorf(p.source.pick(en, ja), shown...))
+	return p.Wrap(fmt.Errorf(p.language().Pick(en, ja), shown...))
 }
 
 // Wrap puts this place in front of an error. It returns nil for nil.
@@ -87,7 +96,7 @@ func (p Place) Wrap(err error) error {
 // Unknown reports that name is none of the known ones, and suggests the
 // nearest. en and ja say what kind of thing it is, such as "column" and "列".
 func (p Place) Unknown(en, ja, name string, known []string) error {
-	kind := p.source.pick(en, ja)
+	kind := p.language().Pick(en, ja)
 	if near := suggest.Closest(name, known); near != "" {
 		return p.Errorf("unknown %s %q; did you mean %q?", "%s %q はありません。%q の間違いではありませんか", kind, name, near)
 	}
@@ -144,8 +153,7 @@ func (p Place) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := bilingual.Of(err)
-	return p.Errorf("%s", "%s", p.source.pick(text.EN, text.JA))
+	return p.Errorf("%s", "%s", bilingual.Of(err).In(p.language()))
 }
 
 func (p Place) notNegative(key string, n int) error {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/width"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // text returns the single value that stands here, with ${NAME} replaced.
@@ -23,12 +23,12 @@ func (p Place) text() (string, error) {
 // word returns a value that is not prose, such as a number, however it was typed.
 func (p Place) word() (string, error) {
 	text, err := p.text()
-	return strings.ToLower(strings.TrimSpace(width.Fold.String(text))), err
+	return strings.ToLower(fold.Width(text)), err
 }
 
 // expected reports a value of the wrong kind, as it stands in the file.
 func (p Place) expected(en, ja string) error {
-	return p.Errorf("expected %s, not %q", "%sを書いてください（%q になっています）", p.source.pick(en, ja), p.node.text)
+	return p.Errorf("expected %s, not %q", "%sを書いてください（%q になっています）", p.language().Pick(en, ja), p.node.text)
 }
 
 func decodeScalar(at Place, v reflect.Value, allowed []string) error {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi"
 )
 
 // minSecretLength keeps a value such as "1" from being blanked out of every
@@ -20,7 +22,7 @@ type source struct {
 	name     string // as the user wrote it
 	dir      string
 	data     []byte
-	japanese bool
+	language madoguchi.Language
 	envFile  map[string]string // read on first need
 	secrets  []secret          // longest first
 	files    []NamedFile
@@ -28,13 +30,6 @@ type source struct {
 }
 
 type secret struct{ name, value string }
-
-func (s *source) pick(en, ja string) string {
-	if s != nil && s.japanese {
-		return ja
-	}
-	return en
-}
 
 func (s *source) resolve(path string) string {
 	path = cmp.Or(s.bundle.Moved[path], path)
@@ -61,7 +56,7 @@ func (s *source) expand(text string) (string, error) {
 		}
 		reference, after, closed := strings.Cut(rest, "}")
 		if !closed {
-			return "", errors.New(s.pick("${ has no closing }; write $${ for the characters themselves",
+			return "", errors.New(s.language.Pick("${ has no closing }; write $${ for the characters themselves",
 				"${ に対応する } がありません。文字として使うときは $${ と書いてください"))
 		}
 		value, err := s.variable(reference)
@@ -92,7 +87,7 @@ func (s *source) variable(reference string) (string, error) {
 	case optional:
 		return fallback, nil
 	}
-	return "", fmt.Errorf(s.pick(
+	return "", fmt.Errorf(s.language.Pick(
 		"${%[1]s} is not set; set it in the environment, or add the line %[1]s=… to a file named .env beside the config",
 		"${%[1]s} が設定されていません。環境変数に設定するか、設定ファイルと同じフォルダの .env に %[1]s=… と書いてください"), name)
 }

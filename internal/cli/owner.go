@@ -6,32 +6,35 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
-// An office is what a command needs to look after stored requests. It builds no
-// tools, and so works while a table is broken.
-type office struct {
+// An ownerCommand is a running command with which the owner looks after the store.
+// It builds no tools, and so works while a table is broken.
+type ownerCommand struct {
 	*cobra.Command
-	cfg   *config.Config
-	store *store.Store
-	desk  *form.Desk
-	owner store.Actor
+	cfg      *config.Config
+	store    *store.Store
+	desk     *form.Desk
+	owner    store.Actor
+	language madoguchi.Language
 }
 
-// withOffice makes the body of such a command.
-func (p *program) withOffice(run func(o *office, args []string) error) func(*cobra.Command, []string) error {
+// withStore makes the body of such a command.
+func (p *program) withStore(run func(o *ownerCommand, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		cfg, err := p.loadConfig()
 		if err != nil {
 			return err
 		}
-		o := &office{
+		cmd.SetOut(cmd.OutOrStdout()) // without this, Println writes to standard error
+		o := &ownerCommand{
 			Command: cmd, cfg: cfg, store: app.NewStore(cfg, app.NewLogger(cmd.ErrOrStderr())),
-			owner: store.Actor{Name: "owner", Via: "cli"},
+			owner: store.Actor{Name: "owner", Via: "cli"}, language: cfg.Language,
 		}
 		// In the wrong folder, "no requests" would be believed.
 		if cfg.File == "" && !o.store.Exists() {
@@ -42,12 +45,4 @@ func (p *program) withOffice(run func(o *office, args []string) error) func(*cob
 		}
 		return errors.Join(run(o, args), o.store.Close())
 	}
-}
-
-func (o *office) say(en, ja string, args ...any) {
-	fmt.Fprintf(o.OutOrStdout(), o.cfg.Language.Pick(en, ja)+"\n", args...)
-}
-
-func (o *office) errorf(en, ja string, args ...any) error {
-	return fmt.Errorf(o.cfg.Language.Pick(en, ja), args...)
 }
