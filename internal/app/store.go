@@ -28,7 +28,7 @@ func storeOptions(cfg *config.Config, log *slog.Logger) store.Options {
 func (s *Site) configureStore(context.Context) (err error) {
 	options := storeOptions(s.Config, s.log)
 	options.ReadOnly = s.app.options.ReadOnly
-	if s.store, err = keep(s, options, func() (*store.Store, error) { return store.New(options), nil }); err != nil || options.ReadOnly {
+	if s.store, err = keep(s, options.Key(), func() (*store.Store, error) { return store.New(options), nil }); err != nil || options.ReadOnly {
 		return err
 	}
 	s.jobs = s.store.Jobs(s.app.runJob)

@@ -41,7 +41,7 @@ func (s *Store) AddAPIKey(ctx context.Context, by Actor, name, hash string, gran
 		return err
 	}
 	return s.changeAPIKey(ctx, by, "key create", ErrKeyExists, `INSERT INTO api_keys (name, hash, grants, created_at)
-		VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, name, hash, string(encoded), s.now().UnixMicro())
+		VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`, name, hash, string(encoded), s.Now().UnixMicro())
 }
 
 // RevokeAPIKey deletes a key.
@@ -53,8 +53,8 @@ func (s *Store) RevokeAPIKey(ctx context.Context, by Actor, name string) error {
 }
 
 func (s *Store) changeAPIKey(ctx context.Context, by Actor, action string, unchanged error, query, name string, more ...any) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		changed, err := s.exec(ctx, query, append(args{name}, more...)...)
+	return s.Transact(ctx, func(ctx context.Context) error {
+		changed, err := s.Exec(ctx, query, append(Args{name}, more...)...)
 		if err != nil {
 			return err
 		}
@@ -83,6 +83,6 @@ func (s *Store) selectAPIKeys(ctx context.Context, rest string, params ...any) (
 	if !s.Exists() {
 		return nil, nil
 	}
-	return collect(ctx, s, `SELECT name, created_at, grants FROM api_keys `+rest, params,
-		func(k *APIKey) []any { return []any{&k.Name, micros{&k.Created}, &k.Grants} })
+	return Collect(ctx, s, `SELECT name, created_at, grants FROM api_keys `+rest, params,
+		func(k *APIKey) []any { return []any{&k.Name, Micros(&k.Created), &k.Grants} })
 }

@@ -10,7 +10,7 @@ import (
 
 const auditLifetime = 365 * 24 * time.Hour
 
-// An Actor is who made a change, and by which road.
+// An Actor is who made a change, and through what.
 type Actor struct {
 	Name string `json:"actor"` // a verified identity, "owner" or "anonymous"; never an address
 	Via  string `json:"via"`   // a transport, "cli" or "console"
@@ -32,16 +32,41 @@ type AuditRecord struct {
 
 // Audit adds to the trail of writes, within the transaction in ctx if any.
 func (s *Store) Audit(ctx context.Context, by Actor, action, subject string) error {
-	_, err := s.exec(ctx, `INSERT INTO audit (at, actor, via, action, subject) VALUES ($1, $2, $3, $4, $5)`,
-		s.now().UnixMicro(), by.Name, by.Via, action, subject)
+	_, err := s.Exec(ctx, `INSERT INTO audit (at, actor, via, action, subject) VALUES ($1, $2, $3, $4, $5)`,
+		s.Now().UnixMicro(), by.Name, by.Via, action, subject)
 	return err
 }
 
 // AuditTrail returns the latest records, newest first.
 func (s *Store) AuditTrail(ctx context.Context, limit int) ([]AuditRecord, error) {
-	return collect(ctx, s, `SELECT at, actor, via, action, subject FROM audit ORDER BY at DESC LIMIT $1`, args{limit}, (*AuditRecord).columns)
+	return Collect(ctx, s, `SELECT at, actor, via, action, subject FROM audit ORDER BY at DESC LIMIT $1`, Args{limit}, (*AuditRecord).columns)
 }
 
 func (r *AuditRecord) columns() []any {
-	return []any{micros{&r.Time}, &r.Name, &r.Via, &r.Action, &r.Subject}
+	return []any{Micros(&r.Time), &r.Name, &r.Via, &r.Action, &r.Subject}
+}
+
+// RepeatIn is for a Part's CarryOver. It calls repeat for each record of these
+// actions in the audit trail of s, and copies the record into backup, because the
+// next restore goes by it too. The backup may already reflect a record.
+func (s *Store) RepeatIn(ctx context.Context, backup *Store, actions []string, repeat func(AuditRecord) error) error {
+	for _, action := range actions {
+		records, err := Collect(ctx, s, `SELECT at, actor, via, action, subject FROM audit WHERE action = $1 ORDER BY at`,
+			Args{action}, (*AuditRecord).columns)
+		if err != nil {
+			return err
+		}
+		for _, r := range records {
+			if err := repeat(r); err != nil {
+				return err
+			}
+			_, err := backup.Exec(ctx, `INSERT INTO audit (at, actor, via, action, subject) SELECT $1, $2, $3, $4, $5
+				WHERE NOT EXISTS (SELECT 1 FROM audit WHERE at = $1 AND action = $4 AND subject = $5)`,
+				r.Time.UnixMicro(), r.Name, r.Via, r.Action, r.Subject)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

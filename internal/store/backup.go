@@ -25,7 +25,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 			return err
 		}
 		// Closing would do this too, but would not say if the disk were full.
-		if err := errors.Join(scratch.emptyLog(ctx), scratch.Close()); err != nil {
+		if err := errors.Join(scratch.EmptyLog(ctx), scratch.Close()); err != nil {
 			return err
 		}
 		return os.Rename(scratch.file(storeFile), path)
@@ -43,15 +43,15 @@ func (s *Store) Restore(ctx context.Context, by Actor, path string, replace bool
 		if err := scratch.load(ctx, path); err != nil {
 			return err
 		}
-		return s.transact(ctx, func(ctx context.Context) error {
-			held, err := s.Requests(ctx, Filter{Limit: 1})
+		return s.Transact(ctx, func(ctx context.Context) error {
+			held, err := s.hasRecords(ctx)
 			if err != nil {
 				return err
 			}
-			if len(held) > 0 && !replace {
+			if held && !replace {
 				return ErrNotEmpty
 			}
-			if err := s.repeatRemovals(ctx, scratch); err != nil {
+			if err := s.carryOver(ctx, scratch); err != nil {
 				return err
 			}
 			if err := s.replaceWith(ctx, scratch, scratch); err != nil {
@@ -62,31 +62,19 @@ func (s *Store) Restore(ctx context.Context, by Actor, path string, replace bool
 	})
 }
 
-// repeatRemovals erases in a backup the requests that have been erased here since,
-// and revokes the keys, so that restoring it brings back neither. The records of
-// both go into the backup as they are, since the next restore goes by them too.
-func (s *Store) repeatRemovals(ctx context.Context, backup *Store) error {
-	removals, err := collect(ctx, s, `SELECT at, actor, via, action, subject FROM audit WHERE action IN ('erase', 'expire', 'key revoke')`,
-		nil, (*AuditRecord).columns)
-	if err != nil {
-		return err
-	}
-	return backup.transact(ctx, func(ctx context.Context) error {
-		for _, r := range removals {
-			if r.Action == "key revoke" { // a later key may have taken the name
-				_, err = backup.exec(ctx, `DELETE FROM api_keys WHERE name = $1 AND created_at <= $2`, r.Subject, r.Time.UnixMicro())
-			} else {
-				_, err = backup.eraseWhere(ctx, r.Actor, r.Action, `receipt = $1 AND erased_at IS NULL`, r.Subject)
-			}
-			if err == nil {
-				_, err = backup.exec(ctx, `INSERT INTO audit (at, actor, via, action, subject) SELECT $1, $2, $3, $4, $5
-					WHERE NOT EXISTS (SELECT 1 FROM audit WHERE at = $1 AND action = $4 AND subject = $5)`, r.Time.UnixMicro(), r.Name, r.Via, r.Action, r.Subject)
-			}
-			if err != nil {
+// carryOver writes into a backup what restoring it must not undo.
+func (s *Store) carryOver(ctx context.Context, backup *Store) error {
+	return backup.Transact(ctx, func(ctx context.Context) error {
+		for _, part := range s.parts() {
+			if err := part.CarryOver(ctx, s, backup); err != nil {
 				return err
 			}
 		}
-		return nil
+		return s.RepeatIn(ctx, backup, []string{"key revoke"}, func(r AuditRecord) error {
+			// A later key may have taken the name.
+			_, err := backup.Exec(ctx, `DELETE FROM api_keys WHERE name = $1 AND created_at <= $2`, r.Subject, r.Time.UnixMicro())
+			return err
+		})
 	})
 }
 
@@ -96,8 +84,7 @@ func (s *Store) withScratch(dir string, use func(*Store) error) error {
 	if err != nil {
 		return err
 	}
-	scratch := New(Options{Dir: dir, Log: s.opts.Log})
-	scratch.now = s.now
+	scratch := New(Options{Dir: dir, Log: s.opts.Log, Now: s.opts.Now})
 	return errors.Join(use(scratch), scratch.Close(), os.RemoveAll(dir))
 }
 
@@ -152,7 +139,7 @@ func (s *Store) replaceWith(ctx context.Context, source, local *Store) error {
 		return source.failure(err)
 	}
 	defer snapshot.Rollback() //nolint:errcheck // it wrote nothing
-	return s.transact(context.WithValue(ctx, transactionKey{source}, snapshot), func(ctx context.Context) error {
+	return s.Transact(context.WithValue(ctx, transactionKey{source}, snapshot), func(ctx context.Context) error {
 		for _, table := range tables {
 			if err := s.copyTable(ctx, snapshot, table); err != nil {
 				return fmt.Errorf("copying %s: %w", table, err)
@@ -164,12 +151,12 @@ func (s *Store) replaceWith(ctx context.Context, source, local *Store) error {
 
 // tables names the tables of a SQLite store that hold our own data.
 func (s *Store) tables(ctx context.Context) ([]string, error) {
-	return collect(ctx, s, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'schema_version'
-		AND name NOT GLOB 'river_*' AND name NOT GLOB 'goose_*' AND name NOT GLOB 'sqlite_*'`, nil, column[string])
+	return Collect(ctx, s, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'schema_version'
+		AND name NOT GLOB 'river_*' AND name NOT GLOB 'goose_*' AND name NOT GLOB 'sqlite_*'`, nil, Column[string])
 }
 
 func (s *Store) copyTable(ctx context.Context, source *sql.Tx, table string) error {
-	if _, err := s.exec(ctx, `DELETE FROM `+quoteName(table)); err != nil {
+	if _, err := s.Exec(ctx, `DELETE FROM `+quoteName(table)); err != nil {
 		return err
 	}
 	rows, err := source.QueryContext(ctx, `SELECT * FROM `+quoteName(table))
@@ -190,7 +177,7 @@ func (s *Store) copyTable(ctx context.Context, source *sql.Tx, table string) err
 		if err := rows.Scan(pointers...); err != nil {
 			return err
 		}
-		if _, err := s.exec(ctx, insert, values...); err != nil {
+		if _, err := s.Exec(ctx, insert, values...); err != nil {
 			return err
 		}
 	}
@@ -202,16 +189,16 @@ func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, 
 // copyJobs queues the unfinished jobs afresh, since River's own rows differ
 // between the engines.
 func (s *Store) copyJobs(ctx context.Context, source *Store) error {
-	jobs, err := collect(ctx, source, `SELECT queue, args ->> 'ref', scheduled_at, max_attempts FROM river_job
+	jobs, err := Collect(ctx, source, `SELECT queue, args ->> 'ref', scheduled_at, max_attempts FROM river_job
 		WHERE finalized_at IS NULL ORDER BY id`, nil, func(j *Job) []any { return []any{&j.Kind, &j.Ref, &j.At, &j.MaxAttempts} })
 	if err != nil {
 		return err
 	}
-	if _, err := s.exec(ctx, `DELETE FROM river_job`); err != nil {
+	if _, err := s.Exec(ctx, `DELETE FROM river_job`); err != nil {
 		return err
 	}
 	for _, job := range jobs {
-		if err := s.enqueue(ctx, job); err != nil {
+		if err := s.Enqueue(ctx, job); err != nil {
 			return err
 		}
 	}

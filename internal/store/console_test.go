@@ -14,7 +14,7 @@ func TestAnInvitationWorksOnce(t *testing.T) {
 	onBothEngines(t, func(t *site) {
 		s, ctx := t.open(), t.Context()
 		invite := func(hash string, issued time.Duration) Invitation {
-			return Invitation{Hash: hash, Issued: s.now().Add(issued), Expires: s.now().Add(24 * time.Hour)}
+			return Invitation{Hash: hash, Issued: s.Now().Add(issued), Expires: s.Now().Add(24 * time.Hour)}
 		}
 		ahead, unused := invite("from a clock that is ahead", time.Hour), invite("unused", 0)
 		var accepted atomic.Int32
@@ -88,11 +88,11 @@ func TestUploadsAreBounded(t *testing.T) {
 func TestActivityIsBoundedAndExpires(t *testing.T) {
 	onBothEngines(t, func(t *site) {
 		s, ctx := t.open(), t.Context()
-		today := date.Today(s.now())
-		common := Tally{Day: today - 1, Counts: Counts{Calls: 5}, LimitedTags: []uint16{7}, Queries: []Miss{{"models", "common", 1, s.now()}}}
+		today := date.Today(s.Now())
+		common := Tally{Day: today - 1, Counts: Counts{Calls: 5}, LimitedTags: []uint16{7}, Queries: []Miss{{"models", "common", 1, s.Now()}}}
 		flood := Tally{Day: today, Counts: Counts{Errors: 1}}
 		for i := range MaxMisses {
-			flood.Queries = append(flood.Queries, Miss{"models", fmt.Sprint(i), 1, s.now()})
+			flood.Queries = append(flood.Queries, Miss{"models", fmt.Sprint(i), 1, s.Now()})
 		}
 		t.ok(s.AddActivity(ctx, []Tally{common, common, flood}))
 		t.submit(s, submission("a"))

@@ -27,7 +27,7 @@ type Jobs struct{ store *Store }
 // Jobs returns the calls of long tools, and has run work them. They have a queue
 // and workers of their own.
 func (s *Store) Jobs(run func(ctx context.Context, id string) error) Jobs {
-	s.handle(longJob, jobHandler{
+	s.Handle(longJob, JobHandler{
 		Work:    func(ctx context.Context, job Job) error { return run(ctx, job.Ref) },
 		Workers: longJobWorkers,
 		Timeout: -1, // none: each tool has its own
@@ -41,16 +41,16 @@ func (j Jobs) Add(ctx context.Context, job *madoguchi.Job) error {
 	if err != nil {
 		return err
 	}
-	return j.store.transact(ctx, func(ctx context.Context) error {
+	return j.store.Transact(ctx, func(ctx context.Context) error {
 		var queued int
-		err := j.store.scan(ctx, `SELECT count(*) FROM river_job WHERE state IN `+waitingStates+` AND queue = $1`, args{longJob}, &queued)
+		err := j.store.Scan(ctx, `SELECT count(*) FROM river_job WHERE state IN `+waitingStates+` AND queue = $1`, Args{longJob}, &queued)
 		if err != nil {
 			return err
 		}
 		if queued >= maxQueuedJobs {
 			return fmt.Errorf("%d jobs are waiting already", queued)
 		}
-		_, err = j.store.exec(ctx, `INSERT INTO jobs (id, job, expires_at) VALUES ($1, $2, $3)`, job.ID, encoded, job.Expires.UnixMicro())
+		_, err = j.store.Exec(ctx, `INSERT INTO jobs (id, job, expires_at) VALUES ($1, $2, $3)`, job.ID, encoded, job.Expires.UnixMicro())
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func (j Jobs) Add(ctx context.Context, job *madoguchi.Job) error {
 }
 
 func (j Jobs) enqueue(ctx context.Context, id string) error {
-	return j.store.enqueue(ctx, Job{Kind: longJob, Ref: id, MaxAttempts: longJobAttempts})
+	return j.store.Enqueue(ctx, Job{Kind: longJob, Ref: id, MaxAttempts: longJobAttempts})
 }
 
 // Get implements madoguchi.Jobs.
@@ -68,7 +68,7 @@ func (j Jobs) Get(ctx context.Context, id string) (*madoguchi.Job, error) {
 		return nil, nil
 	}
 	var encoded []byte
-	err := j.store.scan(ctx, `SELECT job FROM jobs WHERE id = $1 AND expires_at > $2`, args{id, j.store.now().UnixMicro()}, &encoded)
+	err := j.store.Scan(ctx, `SELECT job FROM jobs WHERE id = $1 AND expires_at > $2`, Args{id, j.store.Now().UnixMicro()}, &encoded)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
@@ -80,8 +80,8 @@ func (j Jobs) Get(ctx context.Context, id string) (*madoguchi.Job, error) {
 
 // Update implements madoguchi.Jobs.
 func (j Jobs) Update(ctx context.Context, id string, change func(*madoguchi.Job) bool) (job *madoguchi.Job, err error) {
-	err = j.store.transact(ctx, func(ctx context.Context) (err error) {
-		if err := j.store.lock(ctx, "job "+id); err != nil {
+	err = j.store.Transact(ctx, func(ctx context.Context) (err error) {
+		if err := j.store.Lock(ctx, "job "+id); err != nil {
 			return err
 		}
 		if job, err = j.Get(ctx, id); job == nil || err != nil {
@@ -92,7 +92,7 @@ func (j Jobs) Update(ctx context.Context, id string, change func(*madoguchi.Job)
 		if err != nil {
 			return err
 		}
-		if _, err := j.store.exec(ctx, `UPDATE jobs SET job = $1 WHERE id = $2`, encoded, id); err != nil || !again {
+		if _, err := j.store.Exec(ctx, `UPDATE jobs SET job = $1 WHERE id = $2`, encoded, id); err != nil || !again {
 			return err
 		}
 		return j.enqueue(ctx, id)
@@ -108,10 +108,10 @@ func (j Jobs) RunHere(ctx context.Context, id string) error {
 			return err
 		}
 		var row int64
-		err := j.store.transact(ctx, func(ctx context.Context) error {
-			return j.store.scan(ctx, `UPDATE river_job SET state = 'running', attempted_at = $1
+		err := j.store.Transact(ctx, func(ctx context.Context) error {
+			return j.store.Scan(ctx, `UPDATE river_job SET state = 'running', attempted_at = $1
 				WHERE state = 'available' AND queue = $2 AND args ->> 'ref' = $3 RETURNING id`,
-				args{w.db.riverTime(time.Now()), longJob, id}, &row)
+				Args{w.db.riverTime(time.Now()), longJob, id}, &row)
 		})
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil
@@ -121,7 +121,7 @@ func (j Jobs) RunHere(ctx context.Context, id string) error {
 		if err := w.run(ctx, row, Job{Kind: longJob, Ref: id}); err != nil {
 			return err // it is an orphan now, for the next worker
 		}
-		_, err = j.store.exec(context.WithoutCancel(ctx), `DELETE FROM river_job WHERE id = $1`, row)
+		_, err = j.store.Exec(context.WithoutCancel(ctx), `DELETE FROM river_job WHERE id = $1`, row)
 		return err
 	})
 }

@@ -49,10 +49,10 @@ type leasingLimiter struct{ store *Store }
 func (s *Store) Leases() madoguchi.Limiter { return leasingLimiter{s} }
 
 func (l leasingLimiter) Allow(ctx context.Context, key string, rate madoguchi.Rate) (time.Duration, error) {
-	held := l.store.leases.find(leaseKey{key, rate}, l.store.now())
+	held := l.store.leases.find(leaseKey{key, rate}, l.store.Now())
 	held.mu.Lock()
 	defer held.mu.Unlock()
-	now := l.store.now()
+	now := l.store.Now()
 	if !now.Before(held.ends) {
 		held.window, held.left = window{ends: now.Add(rate.Per)}, 0
 	}
@@ -84,8 +84,8 @@ func (l leasingLimiter) take(ctx context.Context, key string, rate madoguchi.Rat
 	shared, err := l.store.count(ctx, key, rate, block, now)
 	if err == nil {
 		rest.Store(0)
-	} else if rest.Swap(l.store.now().Add(leaseRest).UnixNano()) == 0 {
-		l.store.opts.Log.Warn("this process counts calls alone until the store answers", "cause", err)
+	} else if rest.Swap(l.store.Now().Add(leaseRest).UnixNano()) == 0 {
+		l.store.Log().Warn("this process counts calls alone until the store answers", "cause", err)
 	}
 	return shared, err == nil
 }

@@ -18,7 +18,7 @@ func (s *Store) Once(ctx context.Context, use madoguchi.Use, act func(context.Co
 	if !use.Transactional {
 		return s.onceOutside(ctx, use, act)
 	}
-	err = s.transact(ctx, func(ctx context.Context) (err error) {
+	err = s.Transact(ctx, func(ctx context.Context) (err error) {
 		if ran, err = s.claim(ctx, use); !ran {
 			return err
 		}
@@ -35,7 +35,7 @@ func (s *Store) Once(ctx context.Context, use madoguchi.Use, act func(context.Co
 // that after a crash it is known to have begun.
 func (s *Store) onceOutside(ctx context.Context, use madoguchi.Use, act func(context.Context) ([]byte, error)) (bool, error) {
 	var claimed bool
-	err := s.transact(ctx, func(ctx context.Context) (err error) {
+	err := s.Transact(ctx, func(ctx context.Context) (err error) {
 		if claimed, err = s.claim(ctx, use); !claimed {
 			return err
 		}
@@ -50,8 +50,8 @@ func (s *Store) onceOutside(ctx context.Context, use madoguchi.Use, act func(con
 	if failure == nil {
 		return true, s.settle(ctx, use, record)
 	}
-	return true, errors.Join(failure, s.transact(ctx, func(ctx context.Context) error {
-		if _, err := s.exec(ctx, `DELETE FROM used_tokens WHERE id = $1`, use.Key); err != nil {
+	return true, errors.Join(failure, s.Transact(ctx, func(ctx context.Context) error {
+		if _, err := s.Exec(ctx, `DELETE FROM used_tokens WHERE id = $1`, use.Key); err != nil {
 			return err
 		}
 		return s.Audit(ctx, ActorOf(ctx), use.Tool+" failed", "")
@@ -60,19 +60,19 @@ func (s *Store) onceOutside(ctx context.Context, use madoguchi.Use, act func(con
 
 // claim waits for a transaction that has claimed the same key to end.
 func (s *Store) claim(ctx context.Context, use madoguchi.Use) (bool, error) {
-	added, err := s.exec(ctx, `INSERT INTO used_tokens (id, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+	added, err := s.Exec(ctx, `INSERT INTO used_tokens (id, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
 		use.Key, use.Expires.UnixMicro())
 	return added == 1 && err == nil, err
 }
 
 func (s *Store) settle(ctx context.Context, use madoguchi.Use, record []byte) error {
-	_, err := s.exec(ctx, `UPDATE used_tokens SET record = $1 WHERE id = $2`, record, use.Key)
+	_, err := s.Exec(ctx, `UPDATE used_tokens SET record = $1 WHERE id = $2`, record, use.Key)
 	return err
 }
 
 // Recall implements madoguchi.Ledger.
 func (s *Store) Recall(ctx context.Context, key string) (record []byte, claimed bool, err error) {
-	err = s.scan(ctx, `SELECT record FROM used_tokens WHERE id = $1`, args{key}, &record)
+	err = s.Scan(ctx, `SELECT record FROM used_tokens WHERE id = $1`, Args{key}, &record)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, false, nil
 	}

@@ -24,7 +24,7 @@ func TestWhatIsKeptEndsOnTime(t *testing.T) {
 			t.ok(err)
 		}, "uploads"},
 		"a miss": {30 * day, func(t *site, s *Store) {
-			t.ok(s.AddActivity(ctx, []Tally{{Queries: []Miss{{"models", "unicycle", 1, s.now()}}}}))
+			t.ok(s.AddActivity(ctx, []Tally{{Queries: []Miss{{"models", "unicycle", 1, s.Now()}}}}))
 		}, "misses"},
 	} {
 		t.Run(what, func(t *testing.T) {
@@ -45,7 +45,7 @@ func TestWhatIsKeptEndsOnTime(t *testing.T) {
 // openStopped opens a store whose clock moves only by pass.
 func (t *site) openStopped() *Store {
 	s, start := t.open(), time.Now()
-	s.now = func() time.Time { return start.Add(time.Duration(t.ahead.Load())) }
+	s.opts.Now = func() time.Time { return start.Add(time.Duration(t.ahead.Load())) }
 	return s
 }
 
@@ -68,9 +68,9 @@ func TestRepeatsAndCustomersAreCountedFor24Hours(t *testing.T) {
 func TestAThousandJobsMayWait(t *testing.T) {
 	site := sqliteSite(t)
 	s := site.open()
-	site.ok(s.transact(t.Context(), func(ctx context.Context) (err error) {
+	site.ok(s.Transact(t.Context(), func(ctx context.Context) (err error) {
 		for i := 0; i < 999 && err == nil; i++ {
-			err = s.enqueue(ctx, Job{Kind: longJob, Ref: fmt.Sprint(i), MaxAttempts: 1})
+			err = s.Enqueue(ctx, Job{Kind: longJob, Ref: fmt.Sprint(i), MaxAttempts: 1})
 		}
 		return err
 	}))
@@ -84,7 +84,7 @@ func TestAThousandJobsMayWait(t *testing.T) {
 func TestNotificationsAreTriedForAboutEightDays(t *testing.T) {
 	var total time.Duration
 	for attempt := 1; attempt < notifyAttempts; attempt++ {
-		total += backoff(attempt)
+		total += Backoff(attempt)
 	}
 	if total.Round(day) != 8*day {
 		t.Errorf("they are tried for %v", total)

@@ -45,7 +45,7 @@ func (s *Store) openCountersFile(ctx context.Context) (*sql.DB, error) {
 
 // Allow implements madoguchi.Limiter, for every process that shares the store.
 func (s *Store) Allow(ctx context.Context, key string, rate madoguchi.Rate) (wait time.Duration, err error) {
-	now := s.now()
+	now := s.Now()
 	w, err := s.count(ctx, key, rate, 1, now)
 	if err != nil || w.hits <= rate.Calls {
 		return 0, err
@@ -63,8 +63,8 @@ func (s *Store) Wait(ctx context.Context, key string, rate madoguchi.Rate) (time
 		return 0, s.failure(err)
 	}
 	var ends time.Time
-	err = db.QueryRowContext(ctx, `SELECT max(ends_at) FROM limits WHERE name = $1 AND hits >= $2`, key, rate.Calls).Scan(micros{&ends})
-	return max(0, ends.Sub(s.now())), s.failure(err)
+	err = db.QueryRowContext(ctx, `SELECT max(ends_at) FROM limits WHERE name = $1 AND hits >= $2`, key, rate.Calls).Scan(Micros(&ends))
+	return max(0, ends.Sub(s.Now())), s.failure(err)
 }
 
 // A window is a caller's stretch of time, with the calls counted in it.
@@ -82,7 +82,7 @@ func (s *Store) count(ctx context.Context, key string, rate madoguchi.Rate, call
 	err = db.QueryRowContext(ctx, `INSERT INTO limits (name, ends_at, hits) VALUES ($1, $2, $4) ON CONFLICT (name) DO UPDATE SET
 			hits    = CASE WHEN limits.ends_at <= $3 THEN 0 ELSE limits.hits END + excluded.hits,
 			ends_at = CASE WHEN limits.ends_at <= $3 THEN excluded.ends_at ELSE limits.ends_at END
-		RETURNING hits, ends_at`, key, now.Add(rate.Per).UnixMicro(), now.UnixMicro(), calls).Scan(&w.hits, micros{&w.ends})
+		RETURNING hits, ends_at`, key, now.Add(rate.Per).UnixMicro(), now.UnixMicro(), calls).Scan(&w.hits, Micros(&w.ends))
 	if damaged(err) {
 		err = errors.Join(err, os.Truncate(s.file(countersFile), 0)) // for the next process
 	}

@@ -28,7 +28,7 @@ func (s *Store) AddLink(ctx context.Context, pending madoguchi.Pending) (secret 
 	if err != nil {
 		return "", err
 	}
-	_, err = s.exec(ctx, `INSERT INTO links (id, sealed, expires_at) VALUES ($1, $2, $3)`,
+	_, err = s.Exec(ctx, `INSERT INTO links (id, sealed, expires_at) VALUES ($1, $2, $3)`,
 		linkID(secret), box.Seal(nil, nil, plain, nil), pending.Expires.UnixMicro())
 	return secret, err
 }
@@ -40,7 +40,7 @@ func (s *Store) Link(ctx context.Context, secret string) (pending *madoguchi.Pen
 		return nil, nil
 	}
 	var sealed []byte
-	err = s.scan(ctx, `SELECT sealed FROM links WHERE id = $1 AND expires_at > $2`, args{linkID(secret), s.now().UnixMicro()}, &sealed)
+	err = s.Scan(ctx, `SELECT sealed FROM links WHERE id = $1 AND expires_at > $2`, Args{linkID(secret), s.Now().UnixMicro()}, &sealed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {

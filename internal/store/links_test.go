@@ -25,7 +25,7 @@ func TestLinksAreSealedAndExpire(t *testing.T) {
 
 		var id string
 		var sealed []byte
-		t.ok(s.scan(ctx, `SELECT id, sealed FROM links`, nil, &id, &sealed))
+		t.ok(s.Scan(ctx, `SELECT id, sealed FROM links`, nil, &id, &sealed))
 		if bytes.Contains(sealed, []byte("1234")) || find(id) != nil {
 			t.Error("the row gives the call away")
 		}
@@ -35,7 +35,7 @@ func TestLinksAreSealedAndExpire(t *testing.T) {
 		}
 		t.ok(s.clean(ctx))
 		var left int
-		if t.ok(s.scan(ctx, `SELECT count(*) FROM links`, nil, &left)); left != 0 {
+		if t.ok(s.Scan(ctx, `SELECT count(*) FROM links`, nil, &left)); left != 0 {
 			t.Errorf("%d rows were left", left)
 		}
 	})

@@ -29,7 +29,7 @@ func (s *Store) MoveIn(ctx context.Context, by Actor) (keptAs string, err error)
 		return "", ErrInUse
 	}
 	err = s.withLeftBehind(func(old *Store) error {
-		return s.transact(ctx, func(ctx context.Context) error {
+		return s.Transact(ctx, func(ctx context.Context) error {
 			if err := s.needEmpty(ctx, old); err != nil {
 				return err
 			}
@@ -42,7 +42,7 @@ func (s *Store) MoveIn(ctx context.Context, by Actor) (keptAs string, err error)
 	if err != nil {
 		return "", err
 	}
-	keptAs = s.file(s.now().Format("store-moved-20060102-150405.db"))
+	keptAs = s.file(s.Now().Format("store-moved-20060102-150405.db"))
 	if err := os.Rename(s.file(storeFile), keptAs); err != nil {
 		return "", fmt.Errorf("everything was copied, but the old file keeps its name: %w", err)
 	}
@@ -62,11 +62,11 @@ func (s *Store) needEmpty(ctx context.Context, local *Store) error {
 		return err
 	}
 	for _, table := range tables {
-		if _, err := s.exec(ctx, `LOCK TABLE `+quoteName(table)+` IN EXCLUSIVE MODE`); err != nil {
+		if _, err := s.Exec(ctx, `LOCK TABLE `+quoteName(table)+` IN EXCLUSIVE MODE`); err != nil {
 			return err
 		}
 		var filled bool
-		if err := s.scan(ctx, `SELECT EXISTS (SELECT 1 FROM `+quoteName(table)+`)`, nil, &filled); err != nil {
+		if err := s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM `+quoteName(table)+`)`, nil, &filled); err != nil {
 			return err
 		}
 		if filled && !slices.Contains([]string{"settings", "activity", "misses", "limited_callers"}, table) {

@@ -9,15 +9,15 @@ import (
 
 // fill puts a row into a table, whatever its columns are.
 func (t *site) fill(s *Store, table string) {
-	types, err := collect(t.Context(), s, `SELECT type FROM pragma_table_info($1)`, args{table}, column[string])
+	types, err := Collect(t.Context(), s, `SELECT type FROM pragma_table_info($1)`, Args{table}, Column[string])
 	t.ok(err)
 	values := strings.NewReplacer("TEXT", "'山田'", "BIGINT", "9007199254740993", "BYTEA", "x'00ff'").Replace(strings.Join(types, ", "))
-	_, err = s.exec(t.Context(), `INSERT INTO `+quoteName(table)+` VALUES (`+values+`)`)
+	_, err = s.Exec(t.Context(), `INSERT INTO `+quoteName(table)+` VALUES (`+values+`)`)
 	t.ok(err)
 }
 
 func (t *site) rowsOf(ctx context.Context, s *Store, table string, columns int) [][]any {
-	rows, err := collect(ctx, s, `SELECT * FROM `+quoteName(table), nil, func(row *[]any) (into []any) {
+	rows, err := Collect(ctx, s, `SELECT * FROM `+quoteName(table), nil, func(row *[]any) (into []any) {
 		*row = make([]any, columns)
 		for i := range *row {
 			into = append(into, &(*row)[i])
@@ -37,7 +37,7 @@ func TestEveryTableMovesToPostgres(t *testing.T) {
 	for _, table := range tables {
 		var columns int
 		to.fill(old, table)
-		to.ok(old.scan(ctx, `SELECT count(*) FROM pragma_table_info($1)`, args{table}, &columns))
+		to.ok(old.Scan(ctx, `SELECT count(*) FROM pragma_table_info($1)`, Args{table}, &columns))
 		want[table] = to.rowsOf(ctx, old, table, columns)
 	}
 	to.ok(old.Close())

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/riverqueue/river"
 )
 
 const (
@@ -42,7 +40,7 @@ func (n Notification) Covers(r Request) bool {
 const notificationColumns = `id, form, receipt, digest, target, place, fills_cap, created_at, attempts, last_error`
 
 func (n *Notification) columns() []any {
-	return []any{&n.ID, &n.Form, &n.Receipt, &n.Digest, &n.Target, &n.Place, &n.FillsCap, micros{&n.Created}, &n.Attempts, &n.LastError}
+	return []any{&n.ID, &n.Form, &n.Receipt, &n.Digest, &n.Target, &n.Place, &n.FillsCap, Micros(&n.Created), &n.Attempts, &n.LastError}
 }
 
 // addNotification queues n, unless it is a digest that is queued already.
@@ -54,13 +52,13 @@ func (s *Store) addNotification(ctx context.Context, n Notification, due time.Ti
 	if n.FillsCap {
 		fillsCap = 1
 	}
-	added, err := s.exec(ctx, `INSERT INTO notifications (`+notificationColumns+`)
+	added, err := s.Exec(ctx, `INSERT INTO notifications (`+notificationColumns+`)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0, '') ON CONFLICT DO NOTHING`,
-		id, n.Form, n.Receipt, n.Digest, n.Target, n.Place, fillsCap, s.now().UnixMicro())
+		id, n.Form, n.Receipt, n.Digest, n.Target, n.Place, fillsCap, s.Now().UnixMicro())
 	if err != nil || added == 0 {
 		return err
 	}
-	return s.enqueue(ctx, Job{Kind: notifyJob, Ref: id, At: due, MaxAttempts: notifyAttempts})
+	return s.Enqueue(ctx, Job{Kind: notifyJob, Ref: id, At: due, MaxAttempts: notifyAttempts})
 }
 
 // Notifications returns those not yet delivered, oldest first.
@@ -68,7 +66,7 @@ func (s *Store) Notifications(ctx context.Context) ([]Notification, error) {
 	if !s.Exists() {
 		return nil, nil
 	}
-	return collect(ctx, s, `SELECT `+notificationColumns+` FROM notifications ORDER BY created_at, id`, nil, (*Notification).columns)
+	return Collect(ctx, s, `SELECT `+notificationColumns+` FROM notifications ORDER BY created_at, id`, nil, (*Notification).columns)
 }
 
 // Undelivered finds the notifications that requests are waiting for.
@@ -97,16 +95,16 @@ func (s *Store) Undelivered(ctx context.Context) (Undelivered, error) {
 // one request, or of its digest, if receipt is not empty. It returns how many there were.
 func (s *Store) RetryNotifications(ctx context.Context, by Actor, receipt string) (retried int, err error) {
 	const failed = `last_error <> '' AND ($1 = '' OR receipt = $1 OR (form, digest) IN (SELECT form, digest FROM requests WHERE receipt = $1))`
-	err = s.transact(ctx, func(ctx context.Context) error {
-		ids, err := collect(ctx, s, `UPDATE notifications SET attempts = 0 WHERE `+failed+` RETURNING id`, args{receipt}, column[string])
+	err = s.Transact(ctx, func(ctx context.Context) error {
+		ids, err := Collect(ctx, s, `UPDATE notifications SET attempts = 0 WHERE `+failed+` RETURNING id`, Args{receipt}, Column[string])
 		if retried = len(ids); err != nil || retried == 0 {
 			return err
 		}
-		if err := s.dequeue(ctx, notifyJob, `SELECT id FROM notifications WHERE `+failed, receipt); err != nil {
+		if err := s.Dequeue(ctx, notifyJob, `SELECT id FROM notifications WHERE `+failed, receipt); err != nil {
 			return err
 		}
 		for _, id := range ids {
-			if err := s.enqueue(ctx, Job{Kind: notifyJob, Ref: id, MaxAttempts: notifyAttempts}); err != nil {
+			if err := s.Enqueue(ctx, Job{Kind: notifyJob, Ref: id, MaxAttempts: notifyAttempts}); err != nil {
 				return err
 			}
 		}
@@ -127,7 +125,7 @@ type Delivery struct {
 // RetryAfter() time.Duration can ask for a longer wait. It drops from a digest
 // the requests that it does not carry, and those have not reached the owner.
 func (s *Store) HandleNotifications(deliver func(context.Context, *Delivery) error) {
-	s.handle(notifyJob, jobHandler{Workers: 4, Timeout: 30 * time.Second, Work: func(ctx context.Context, job Job) error {
+	s.Handle(notifyJob, JobHandler{Workers: 4, Urgent: true, Timeout: 30 * time.Second, Work: func(ctx context.Context, job Job) error {
 		d, err := s.delivery(ctx, job.Ref)
 		if err != nil || d.ID == "" {
 			return err
@@ -144,7 +142,7 @@ func (s *Store) HandleNotifications(deliver func(context.Context, *Delivery) err
 
 // delivery is empty if the notification has been delivered or erased.
 func (s *Store) delivery(ctx context.Context, id string) (Delivery, error) {
-	found, err := collect(ctx, s, `SELECT `+notificationColumns+` FROM notifications WHERE id = $1`, args{id}, (*Notification).columns)
+	found, err := Collect(ctx, s, `SELECT `+notificationColumns+` FROM notifications WHERE id = $1`, Args{id}, (*Notification).columns)
 	if err != nil || len(found) == 0 {
 		return Delivery{}, err
 	}
@@ -155,7 +153,7 @@ func (s *Store) delivery(ctx context.Context, id string) (Delivery, error) {
 		return d, err
 	}
 	const inDigest = `form = $1 AND digest = $2 AND erased_at IS NULL`
-	if err := s.scan(ctx, `SELECT count(*) FROM requests WHERE `+inDigest, args{d.Form, d.Digest}, &d.Total); err != nil {
+	if err := s.Scan(ctx, `SELECT count(*) FROM requests WHERE `+inDigest, Args{d.Form, d.Digest}, &d.Total); err != nil {
 		return d, err
 	}
 	d.Requests, err = s.selectRequests(ctx, inDigest+` ORDER BY created_at LIMIT $3`, d.Form, d.Digest, MaxDigest)
@@ -164,14 +162,14 @@ func (s *Store) delivery(ctx context.Context, id string) (Delivery, error) {
 
 // delivered starts the retention period of the requests that were carried.
 func (s *Store) delivered(ctx context.Context, d Delivery) error {
-	return s.transact(ctx, func(ctx context.Context) error {
+	return s.Transact(ctx, func(ctx context.Context) error {
 		for _, r := range d.Requests {
-			_, err := s.exec(ctx, `UPDATE requests SET reached_at = $1 WHERE receipt = $2 AND reached_at IS NULL`, s.now().UnixMicro(), r.Receipt)
+			_, err := s.Exec(ctx, `UPDATE requests SET reached_at = $1 WHERE receipt = $2 AND reached_at IS NULL`, s.Now().UnixMicro(), r.Receipt)
 			if err != nil {
 				return err
 			}
 		}
-		_, err := s.exec(ctx, `DELETE FROM notifications WHERE id = $1`, d.ID)
+		_, err := s.Exec(ctx, `DELETE FROM notifications WHERE id = $1`, d.ID)
 		return err
 	})
 }
@@ -182,13 +180,13 @@ type retryAfterError interface {
 }
 
 func (s *Store) deliveryFailed(ctx context.Context, n Notification, job Job, cause error) error {
-	s.opts.Log.Warn("a notification failed", "id", n.ID, "target", n.Target, "attempt", job.Attempt, "error", cause.Error())
-	_, err := s.exec(ctx, `UPDATE notifications SET attempts = $1, last_error = $2 WHERE id = $3`, job.Attempt, cause.Error(), n.ID)
+	s.Log().Warn("a notification failed", "id", n.ID, "target", n.Target, "attempt", job.Attempt, "error", cause.Error())
+	_, err := s.Exec(ctx, `UPDATE notifications SET attempts = $1, last_error = $2 WHERE id = $3`, job.Attempt, cause.Error(), n.ID)
 	if err != nil {
 		return err
 	}
-	if e, ok := errors.AsType[retryAfterError](cause); ok && e.RetryAfter() > backoff(job.Attempt) && job.Attempt < job.MaxAttempts {
-		return river.JobSnooze(e.RetryAfter())
+	if e, ok := errors.AsType[retryAfterError](cause); ok && e.RetryAfter() > Backoff(job.Attempt) && job.Attempt < job.MaxAttempts {
+		return RetryIn(e.RetryAfter())
 	}
 	return errors.New("not delivered") // River keeps the text of every attempt
 }

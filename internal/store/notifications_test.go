@@ -52,7 +52,7 @@ func (t *site) pending(s *Store) []Notification {
 
 // makeDue moves every job's time into the past.
 func (t *site) makeDue(s *Store) {
-	_, err := s.exec(t.Context(), `UPDATE river_job SET scheduled_at = $1`, s.main.value.riverTime(time.Now().Add(-time.Minute)))
+	_, err := s.Exec(t.Context(), `UPDATE river_job SET scheduled_at = $1`, s.main.value.riverTime(time.Now().Add(-time.Minute)))
 	t.ok(err)
 }
 
@@ -117,7 +117,7 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 		t.submit(s, submission("taro"))
 		t.ok(s.Drain(t.Context()))
 		var next time.Time
-		t.ok(s.scan(t.Context(), `SELECT scheduled_at FROM river_job`, nil, &next))
+		t.ok(s.Scan(t.Context(), `SELECT scheduled_at FROM river_job`, nil, &next))
 		if time.Until(next) < 5*time.Minute {
 			t.Errorf("next attempt at %v", next)
 		}
@@ -136,7 +136,7 @@ func TestNotificationThatGaveUpStaysAndCanBeRetried(t *testing.T) {
 		r := t.receive(s)
 		r.fail(errors.New("404"))
 		t.submit(s, submission("taro"))
-		_, err := s.exec(ctx, `UPDATE river_job SET attempt = max_attempts - 1`)
+		_, err := s.Exec(ctx, `UPDATE river_job SET attempt = max_attempts - 1`)
 		t.ok(err)
 		t.ok(s.Drain(ctx))
 		t.ok(s.clean(ctx))
@@ -167,8 +167,8 @@ func TestDeadWorkersJobIsRescued(t *testing.T) {
 		living, err := s.newSession(t.Context(), s.main.value)
 		t.ok(err)
 		strand := func() {
-			_, err := s.exec(t.Context(), `UPDATE river_job SET state = 'running', attempted_at = $1 WHERE state = 'available'`,
-				s.main.value.riverTime(s.now()))
+			_, err := s.Exec(t.Context(), `UPDATE river_job SET state = 'running', attempted_at = $1 WHERE state = 'available'`,
+				s.main.value.riverTime(s.Now()))
 			t.ok(err)
 		}
 		wantDelivered := func(want int, when string) {

@@ -30,7 +30,7 @@ type Upload struct {
 }
 
 func (u *Upload) columns() []any {
-	return []any{&u.ID, &u.Catalog, &u.Name, micros{&u.Published}, &u.OverFile}
+	return []any{&u.ID, &u.Catalog, &u.Name, Micros(&u.Published), &u.OverFile}
 }
 
 // An Alias is a word that the owner gave an item in the console.
@@ -54,30 +54,30 @@ func (s *Store) Overlay(ctx context.Context, known Overlay) (o Overlay, err erro
 		return o, nil
 	}
 	// The revision is read first, so that what follows is never older than it.
-	if o.Revision, err = s.setting(ctx, revisionSetting); err != nil || o.Revision == known.Revision {
+	if o.Revision, err = s.Setting(ctx, revisionSetting); err != nil || o.Revision == known.Revision {
 		return known, err
 	}
-	o.Uploads, err = collect(ctx, s, `SELECT id, catalog, name, published_at, over_file FROM uploads
+	o.Uploads, err = Collect(ctx, s, `SELECT id, catalog, name, published_at, over_file FROM uploads
 		WHERE published_at IS NOT NULL ORDER BY published_at DESC, id`, nil, (*Upload).columns)
 	if err != nil {
 		return o, err
 	}
-	o.Aliases, err = collect(ctx, s, `SELECT catalog, word, target FROM aliases ORDER BY created_at DESC, word`, nil,
+	o.Aliases, err = Collect(ctx, s, `SELECT catalog, word, target FROM aliases ORDER BY created_at DESC, word`, nil,
 		func(a *Alias) []any { return []any{&a.Catalog, &a.Word, &a.Target} })
 	return o, err
 }
 
 // changeOverlay makes a change that every process will notice, and audits it.
 func (s *Store) changeOverlay(ctx context.Context, by Actor, action string, change func(context.Context) (subject string, err error)) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		if err := s.lock(ctx, "overlay"); err != nil {
+	return s.Transact(ctx, func(ctx context.Context) error {
+		if err := s.Lock(ctx, "overlay"); err != nil {
 			return err
 		}
 		subject, err := change(ctx)
 		if err != nil {
 			return err
 		}
-		if err := s.setSetting(ctx, revisionSetting, rand.Text()); err != nil {
+		if err := s.SetSetting(ctx, revisionSetting, rand.Text()); err != nil {
 			return err
 		}
 		return s.Audit(ctx, by, action, subject)
@@ -88,19 +88,19 @@ func (s *Store) changeOverlay(ctx context.Context, by Actor, action string, chan
 // of the catalog's earlier draft.
 func (s *Store) SaveDraft(ctx context.Context, catalog, name string, content []byte) (id string, err error) {
 	id = rand.Text()
-	return id, s.transact(ctx, func(ctx context.Context) error {
-		if _, err := s.exec(ctx, `DELETE FROM uploads WHERE catalog = $1 AND published_at IS NULL`, catalog); err != nil {
+	return id, s.Transact(ctx, func(ctx context.Context) error {
+		if _, err := s.Exec(ctx, `DELETE FROM uploads WHERE catalog = $1 AND published_at IS NULL`, catalog); err != nil {
 			return err
 		}
-		_, err := s.exec(ctx, `INSERT INTO uploads (id, catalog, name, created_at, content) VALUES ($1, $2, $3, $4, $5)`,
-			id, catalog, name, s.now().UnixMicro(), content)
+		_, err := s.Exec(ctx, `INSERT INTO uploads (id, catalog, name, created_at, content) VALUES ($1, $2, $3, $4, $5)`,
+			id, catalog, name, s.Now().UnixMicro(), content)
 		return err
 	})
 }
 
 // Upload returns a draft or a published upload with its file, or ErrNoUpload.
 func (s *Store) Upload(ctx context.Context, id string) (u Upload, content []byte, err error) {
-	err = s.scan(ctx, `SELECT id, catalog, name, published_at, over_file, content FROM uploads WHERE id = $1`, args{id}, append(u.columns(), &content)...)
+	err = s.Scan(ctx, `SELECT id, catalog, name, published_at, over_file, content FROM uploads WHERE id = $1`, Args{id}, append(u.columns(), &content)...)
 	return u, content, noUpload(err)
 }
 
@@ -116,12 +116,12 @@ func noUpload(err error) error {
 func (s *Store) Publish(ctx context.Context, by Actor, id string, replaces time.Time, overFile string) error {
 	return s.changeOverlay(ctx, by, "publish", func(ctx context.Context) (string, error) {
 		var catalog, name string
-		err := s.scan(ctx, `UPDATE uploads SET published_at = $2, over_file = $3 WHERE id = $1 AND published_at IS NULL RETURNING catalog, name`,
-			args{id, max(s.now().UnixMicro(), replaces.UnixMicro()+1), overFile}, &catalog, &name)
+		err := s.Scan(ctx, `UPDATE uploads SET published_at = $2, over_file = $3 WHERE id = $1 AND published_at IS NULL RETURNING catalog, name`,
+			Args{id, max(s.Now().UnixMicro(), replaces.UnixMicro()+1), overFile}, &catalog, &name)
 		if err != nil {
 			return "", noUpload(err)
 		}
-		_, err = s.exec(ctx, `DELETE FROM uploads WHERE catalog = $1 AND id NOT IN (
+		_, err = s.Exec(ctx, `DELETE FROM uploads WHERE catalog = $1 AND id NOT IN (
 			SELECT id FROM uploads WHERE catalog = $1 AND published_at IS NOT NULL ORDER BY published_at DESC LIMIT $2)`, catalog, keptUploads)
 		return catalog + ": " + name, err
 	})
@@ -131,7 +131,7 @@ func (s *Store) Publish(ctx context.Context, by Actor, id string, replaces time.
 func (s *Store) Withdraw(ctx context.Context, by Actor, id string) error {
 	return s.changeOverlay(ctx, by, "undo", func(ctx context.Context) (string, error) {
 		var catalog, name string
-		err := s.scan(ctx, `DELETE FROM uploads WHERE id = $1 AND published_at IS NOT NULL RETURNING catalog, name`, args{id}, &catalog, &name)
+		err := s.Scan(ctx, `DELETE FROM uploads WHERE id = $1 AND published_at IS NOT NULL RETURNING catalog, name`, Args{id}, &catalog, &name)
 		return catalog + ": " + name, noUpload(err)
 	})
 }
@@ -139,9 +139,9 @@ func (s *Store) Withdraw(ctx context.Context, by Actor, id string) error {
 // AddAlias adds an alias, or gives its word another target.
 func (s *Store) AddAlias(ctx context.Context, by Actor, a Alias) error {
 	return s.changeOverlay(ctx, by, "add alias", func(ctx context.Context) (string, error) {
-		_, err := s.exec(ctx, `INSERT INTO aliases (catalog, word, target, created_at) VALUES ($1, $2, $3, $4)
+		_, err := s.Exec(ctx, `INSERT INTO aliases (catalog, word, target, created_at) VALUES ($1, $2, $3, $4)
 			ON CONFLICT (catalog, word) DO UPDATE SET target = excluded.target, created_at = excluded.created_at`,
-			a.Catalog, a.Word, a.Target, s.now().UnixMicro())
+			a.Catalog, a.Word, a.Target, s.Now().UnixMicro())
 		return a.Word + " → " + a.Target, err
 	})
 }
@@ -149,7 +149,25 @@ func (s *Store) AddAlias(ctx context.Context, by Actor, a Alias) error {
 // RemoveAlias removes an alias, if it is there.
 func (s *Store) RemoveAlias(ctx context.Context, by Actor, catalog, word string) error {
 	return s.changeOverlay(ctx, by, "remove alias", func(ctx context.Context) (string, error) {
-		_, err := s.exec(ctx, `DELETE FROM aliases WHERE catalog = $1 AND word = $2`, catalog, word)
+		_, err := s.Exec(ctx, `DELETE FROM aliases WHERE catalog = $1 AND word = $2`, catalog, word)
 		return word, err
 	})
 }
+
+// overlayPart is the Part that holds uploads and aliases.
+type overlayPart struct{}
+
+// Clean deletes the drafts that were never published.
+func (overlayPart) Clean(ctx context.Context, s *Store) error {
+	_, err := s.Exec(ctx, `DELETE FROM uploads WHERE published_at IS NULL AND created_at < $1`, s.Now().Add(-draftLifetime).UnixMicro())
+	return err
+}
+
+// Erase does nothing: these are the owner's data, and no customer's.
+func (overlayPart) Erase(context.Context, *Store, Actor, string) ([]string, error) { return nil, nil }
+
+// HasRecords is false: the owner can upload a table again.
+func (overlayPart) HasRecords(context.Context, *Store) (bool, error) { return false, nil }
+
+// CarryOver does nothing: a restore is meant to bring the earlier tables back.
+func (overlayPart) CarryOver(_ context.Context, _, _ *Store) error { return nil }

@@ -10,8 +10,8 @@ import (
 // The helpers here join the transaction in ctx, if there is one. Statements
 // number their parameters: $1, $2.
 
-// args are the parameters of a statement.
-type args []any
+// Args are the parameters of a statement.
+type Args []any
 
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
@@ -29,9 +29,9 @@ func (s *Store) querier(ctx context.Context) (querier, error) {
 	return db.reader, nil
 }
 
-// exec runs a statement that writes, and returns how many rows it changed.
-func (s *Store) exec(ctx context.Context, query string, params ...any) (changed int64, err error) {
-	err = s.transact(ctx, func(ctx context.Context) error {
+// Exec runs a statement that writes, and returns how many rows it changed.
+func (s *Store) Exec(ctx context.Context, query string, params ...any) (changed int64, err error) {
+	err = s.Transact(ctx, func(ctx context.Context) error {
 		result, err := s.transaction(ctx).ExecContext(ctx, query, params...)
 		if err == nil {
 			changed, err = result.RowsAffected()
@@ -41,9 +41,9 @@ func (s *Store) exec(ctx context.Context, query string, params ...any) (changed 
 	return changed, err
 }
 
-// scan reads one row, or returns sql.ErrNoRows. A statement that also writes
-// belongs inside transact.
-func (s *Store) scan(ctx context.Context, query string, params args, into ...any) error {
+// Scan reads one row, or returns sql.ErrNoRows. A statement that also writes
+// belongs inside Transact.
+func (s *Store) Scan(ctx context.Context, query string, params Args, into ...any) error {
 	q, err := s.querier(ctx)
 	if err != nil {
 		return err
@@ -51,8 +51,8 @@ func (s *Store) scan(ctx context.Context, query string, params args, into ...any
 	return s.failure(q.QueryRowContext(ctx, query, params...).Scan(into...))
 }
 
-// collect reads every row. columns says where a row's columns go in a T.
-func collect[T any](ctx context.Context, s *Store, query string, params args, columns func(*T) []any) ([]T, error) {
+// Collect reads every row. columns says where a row's columns go in a T.
+func Collect[T any](ctx context.Context, s *Store, query string, params Args, columns func(*T) []any) ([]T, error) {
 	q, err := s.querier(ctx)
 	if err != nil {
 		return nil, err
@@ -75,10 +75,12 @@ func collect[T any](ctx context.Context, s *Store, query string, params args, co
 	return all, s.failure(rows.Err())
 }
 
-// column is collect's columns for rows of one column.
-func column[T any](item *T) []any { return []any{item} }
+// Column is Collect's columns for rows of one column.
+func Column[T any](item *T) []any { return []any{item} }
 
-// micros scans a column of Unix microseconds. NULL leaves the zero time.
+// Micros scans a column of Unix microseconds. NULL leaves the zero time.
+func Micros(into *time.Time) sql.Scanner { return micros{into} }
+
 type micros struct{ into *time.Time }
 
 func (m micros) Scan(value any) error {

@@ -56,7 +56,7 @@ type Request struct {
 const requestColumns = `receipt, form, created_at, status, answers, note, coalesce(digest, ''), reached_at, erased_at`
 
 func (r *Request) columns() []any {
-	return []any{&r.Receipt, &r.Form, micros{&r.Created}, &r.Status, answersColumn{&r.Answers}, &r.Note, &r.Digest, micros{&r.Reached}, micros{&r.Erased}}
+	return []any{&r.Receipt, &r.Form, Micros(&r.Created), &r.Status, answersColumn{&r.Answers}, &r.Note, &r.Digest, Micros(&r.Reached), Micros(&r.Erased)}
 }
 
 type answersColumn struct{ into *[]Answer }
@@ -74,7 +74,7 @@ func (s *Store) selectRequests(ctx context.Context, where string, params ...any)
 	if !s.Exists() {
 		return nil, nil
 	}
-	return collect(ctx, s, `SELECT `+requestColumns+` FROM requests WHERE `+where, params, (*Request).columns)
+	return Collect(ctx, s, `SELECT `+requestColumns+` FROM requests WHERE `+where, params, (*Request).columns)
 }
 
 // A Filter picks requests. Its zero value picks all.
@@ -111,7 +111,7 @@ func (s *Store) CountRequests(ctx context.Context) (map[Status]int, error) {
 		status Status
 		n      int
 	}
-	counts, err := collect(ctx, s, `SELECT status, count(*) FROM requests GROUP BY status`, nil,
+	counts, err := Collect(ctx, s, `SELECT status, count(*) FROM requests GROUP BY status`, nil,
 		func(c *count) []any { return []any{&c.status, &c.n} })
 	byStatus := map[Status]int{}
 	for _, c := range counts {
@@ -127,7 +127,7 @@ func (s *Store) Mark(ctx context.Context, by Actor, receipt string, status Statu
 		return fmt.Errorf("%q is not a status; use one of %v", status, Statuses())
 	}
 	return s.change(ctx, by, "mark "+string(status), receipt,
-		`status = $2, reached_at = coalesce(reached_at, $3)`, string(status), s.now().UnixMicro())
+		`status = $2, reached_at = coalesce(reached_at, $3)`, string(status), s.Now().UnixMicro())
 }
 
 // ErrErased means that a request has been erased, and takes no more notes.
@@ -135,7 +135,7 @@ var ErrErased = errors.New("that request has been erased, and takes no note")
 
 // SetNote replaces the owner's note on a request. It is erased with the request.
 func (s *Store) SetNote(ctx context.Context, by Actor, receipt, note string) error {
-	return s.transact(ctx, func(ctx context.Context) error {
+	return s.Transact(ctx, func(ctx context.Context) error {
 		if err := s.change(ctx, by, "note", receipt, `note = $2`, note); err != nil {
 			return err
 		}
@@ -149,8 +149,8 @@ func (s *Store) SetNote(ctx context.Context, by Actor, receipt, note string) err
 
 // change updates a request, and audits that. The assignments may use $2 and up.
 func (s *Store) change(ctx context.Context, by Actor, action, receipt, assignments string, params ...any) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		changed, err := s.exec(ctx, `UPDATE requests SET `+assignments+` WHERE receipt = $1`, append(args{receipt}, params...)...)
+	return s.Transact(ctx, func(ctx context.Context) error {
+		changed, err := s.Exec(ctx, `UPDATE requests SET `+assignments+` WHERE receipt = $1`, append(Args{receipt}, params...)...)
 		if err != nil {
 			return err
 		}
@@ -167,8 +167,8 @@ func (s *Store) SetPaused(ctx context.Context, by Actor, paused bool) error {
 	if paused {
 		action, value = "pause", "yes"
 	}
-	return s.transact(ctx, func(ctx context.Context) error {
-		if err := s.setSetting(ctx, "paused", value); err != nil {
+	return s.Transact(ctx, func(ctx context.Context) error {
+		if err := s.SetSetting(ctx, "paused", value); err != nil {
 			return err
 		}
 		return s.Audit(ctx, by, action, "")
@@ -180,6 +180,6 @@ func (s *Store) Paused(ctx context.Context) (bool, error) {
 	if !s.Exists() {
 		return false, nil
 	}
-	value, err := s.setting(ctx, "paused")
+	value, err := s.Setting(ctx, "paused")
 	return value != "", err
 }

@@ -15,10 +15,10 @@ import (
 // A session is a stretch of time in which this process works the queue.
 type session struct {
 	river.WorkerDefaults[task]
-	store   *Store
-	db      *database
-	running atomic.Int32
-	only    string // if set, the one kind of job to work
+	store      *Store
+	db         *database
+	running    atomic.Int32
+	onlyUrgent bool
 	// presence is shared by all sessions on a SQLite store, and nil on PostgreSQL.
 	presence *flock.Flock
 }
@@ -60,9 +60,9 @@ func (w *session) serve(ctx context.Context) error {
 			failures = 0
 		} else if ctx.Err() == nil {
 			failures++
-			w.store.opts.Log.Error("the queue's upkeep failed", "error", err)
+			w.store.Log().Error("the queue's upkeep failed", "error", err)
 		}
-		if !sleep(ctx, min(max(upkeepInterval, backoff(failures)), time.Minute)) {
+		if !sleep(ctx, min(max(upkeepInterval, Backoff(failures)), time.Minute)) {
 			return nil
 		}
 	}
@@ -91,7 +91,7 @@ func (w *session) drain(ctx context.Context) error {
 }
 
 func (w *session) tend(ctx context.Context) error {
-	if err := w.store.upkeep(ctx, w.db, w.store.now().Add(-orphanAge)); err != nil {
+	if err := w.store.upkeep(ctx, w.db, w.store.Now().Add(-orphanAge)); err != nil {
 		return err
 	}
 	return w.store.cleanIfDue(ctx)
@@ -104,8 +104,8 @@ func (w *session) busy(ctx context.Context) (bool, error) {
 	}
 	for kind := range w.queues() {
 		var due bool
-		err := w.store.scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job
-			WHERE state = 'available' AND queue = $1 AND scheduled_at <= $2)`, args{kind, w.db.riverTime(time.Now())}, &due)
+		err := w.store.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job
+			WHERE state = 'available' AND queue = $1 AND scheduled_at <= $2)`, Args{kind, w.db.riverTime(time.Now())}, &due)
 		if due || err != nil {
 			return due, err
 		}
@@ -130,7 +130,7 @@ func (w *session) start(ctx context.Context, poll time.Duration) (stop func(), e
 		PollOnly:               true,
 		FetchCooldown:          5 * time.Millisecond,
 		FetchPollInterval:      poll,
-		Logger:                 slog.New(&riverLog{Handler: w.store.opts.Log.Handler()}),
+		Logger:                 slog.New(&riverLog{Handler: w.store.Log().Handler()}),
 	})
 	if err != nil {
 		return nil, err
@@ -150,16 +150,16 @@ func (w *session) start(ctx context.Context, poll time.Duration) (stop func(), e
 func (w *session) queues() map[string]river.QueueConfig {
 	queues := map[string]river.QueueConfig{}
 	for kind, handler := range w.store.handlers.Range {
-		if w.only == "" || w.only == kind {
-			queues[kind.(string)] = river.QueueConfig{MaxWorkers: handler.(jobHandler).Workers}
+		if !w.onlyUrgent || handler.(JobHandler).Urgent {
+			queues[kind.(string)] = river.QueueConfig{MaxWorkers: handler.(JobHandler).Workers}
 		}
 	}
 	return queues
 }
 
-func (w *session) handler(kind string) jobHandler {
+func (w *session) handler(kind string) JobHandler {
 	handler, _ := w.store.handlers.Load(kind) // only handled queues are fetched
-	return handler.(jobHandler)
+	return handler.(JobHandler)
 }
 
 // Work implements river.Worker.
@@ -184,16 +184,16 @@ func (w *session) Timeout(job *river.Job[task]) time.Duration { return w.handler
 
 // NextRetry implements river.Worker.
 func (w *session) NextRetry(job *river.Job[task]) time.Time {
-	return time.Now().Add(backoff(job.Attempt))
+	return time.Now().Add(Backoff(job.Attempt))
 }
 
 // stamp shows other processes that a job's worker lives, until ctx ends.
 func (w *session) stamp(ctx context.Context, id int64) {
 	for sleep(ctx, heartbeat) {
-		_, err := w.store.exec(ctx, `UPDATE river_job SET attempted_at = $1 WHERE id = $2 AND state = 'running'`,
+		_, err := w.store.Exec(ctx, `UPDATE river_job SET attempted_at = $1 WHERE id = $2 AND state = 'running'`,
 			w.db.riverTime(time.Now()), id)
 		if err != nil && ctx.Err() == nil {
-			w.store.opts.Log.Error("a running job could not be stamped, and may run twice", "error", err)
+			w.store.Log().Error("a running job could not be stamped, and may run twice", "error", err)
 		}
 	}
 }

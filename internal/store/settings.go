@@ -8,18 +8,18 @@ import (
 	"errors"
 )
 
-// setting returns a stored value, or "" if there is none.
-func (s *Store) setting(ctx context.Context, name string) (string, error) {
+// Setting returns a stored value, or "" if there is none.
+func (s *Store) Setting(ctx context.Context, name string) (string, error) {
 	var value string
-	err := s.scan(ctx, `SELECT value FROM settings WHERE name = $1`, args{name}, &value)
+	err := s.Scan(ctx, `SELECT value FROM settings WHERE name = $1`, Args{name}, &value)
 	if errors.Is(err, sql.ErrNoRows) {
 		return "", nil
 	}
 	return value, err
 }
 
-func (s *Store) setSetting(ctx context.Context, name, value string) error {
-	_, err := s.exec(ctx, `INSERT INTO settings (name, value) VALUES ($1, $2)
+func (s *Store) SetSetting(ctx context.Context, name, value string) error {
+	_, err := s.Exec(ctx, `INSERT INTO settings (name, value) VALUES ($1, $2)
 		ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, value)
 	return err
 }
@@ -31,7 +31,7 @@ func (s *Store) Key(ctx context.Context, purpose string) ([]byte, error) {
 		return key.([]byte), nil
 	}
 	name := "key " + purpose
-	text, err := s.setting(ctx, name)
+	text, err := s.Setting(ctx, name)
 	if err == nil && text == "" {
 		text, err = s.createKey(ctx, name)
 	}
@@ -50,10 +50,10 @@ func (s *Store) Key(ctx context.Context, purpose string) ([]byte, error) {
 func (s *Store) createKey(ctx context.Context, name string) (string, error) {
 	var key [32]byte
 	rand.Read(key[:])
-	_, err := s.exec(ctx, `INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+	_, err := s.Exec(ctx, `INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
 		name, hex.EncodeToString(key[:]))
 	if err != nil {
 		return "", err
 	}
-	return s.setting(ctx, name)
+	return s.Setting(ctx, name)
 }

@@ -21,23 +21,23 @@ func (s *Store) PasswordHash(ctx context.Context) (string, error) {
 	if !s.Exists() {
 		return "", nil
 	}
-	return s.setting(ctx, passwordSetting)
+	return s.Setting(ctx, passwordSetting)
 }
 
 // SetPasswordHash sets the console's password, ends every session, and voids
 // every invitation issued so far.
 func (s *Store) SetPasswordHash(ctx context.Context, by Actor, hash string) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		if err := s.lock(ctx, "password"); err != nil {
+	return s.Transact(ctx, func(ctx context.Context) error {
+		if err := s.Lock(ctx, "password"); err != nil {
 			return err
 		}
-		if err := s.setSetting(ctx, passwordSetting, hash); err != nil {
+		if err := s.SetSetting(ctx, passwordSetting, hash); err != nil {
 			return err
 		}
-		if err := s.setSetting(ctx, passwordTimeSetting, s.now().UTC().Format(passwordTimeLayout)); err != nil {
+		if err := s.SetSetting(ctx, passwordTimeSetting, s.Now().UTC().Format(passwordTimeLayout)); err != nil {
 			return err
 		}
-		if _, err := s.exec(ctx, `DELETE FROM console_sessions`); err != nil {
+		if _, err := s.Exec(ctx, `DELETE FROM console_sessions`); err != nil {
 			return err
 		}
 		return s.Audit(ctx, by, "set password", "")
@@ -57,7 +57,7 @@ var ErrInvitation = errors.New("the invitation is no longer good")
 
 // AddInvitation lets every process find an invitation by its hash.
 func (s *Store) AddInvitation(ctx context.Context, i Invitation) error {
-	_, err := s.exec(ctx, `INSERT INTO console_invitations (id, issued_at, expires_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+	_, err := s.Exec(ctx, `INSERT INTO console_invitations (id, issued_at, expires_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 		i.Hash, i.Issued.UnixMicro(), i.Expires.UnixMicro())
 	return err
 }
@@ -68,7 +68,7 @@ func (s *Store) Invitation(ctx context.Context, hash string) (Invitation, error)
 	if !s.Exists() {
 		return i, ErrInvitation
 	}
-	err := s.scan(ctx, `SELECT issued_at, expires_at FROM console_invitations WHERE id = $1`, args{hash}, micros{&i.Issued}, micros{&i.Expires})
+	err := s.Scan(ctx, `SELECT issued_at, expires_at FROM console_invitations WHERE id = $1`, Args{hash}, Micros(&i.Issued), Micros(&i.Expires))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrInvitation
 	}
@@ -78,15 +78,15 @@ func (s *Store) Invitation(ctx context.Context, hash string) (Invitation, error)
 // AcceptInvitation uses up an invitation to set the password, or returns
 // ErrInvitation. The invitation need not have been added.
 func (s *Store) AcceptInvitation(ctx context.Context, by Actor, i Invitation, passwordHash string) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		if err := s.lock(ctx, "password"); err != nil {
+	return s.Transact(ctx, func(ctx context.Context) error {
+		if err := s.Lock(ctx, "password"); err != nil {
 			return err
 		}
-		setAt, err := s.setting(ctx, passwordTimeSetting)
+		setAt, err := s.Setting(ctx, passwordTimeSetting)
 		if err != nil {
 			return err
 		}
-		if !s.now().Before(i.Expires) || i.Issued.UTC().Format(passwordTimeLayout) <= setAt {
+		if !s.Now().Before(i.Expires) || i.Issued.UTC().Format(passwordTimeLayout) <= setAt {
 			return ErrInvitation
 		}
 		// Its time may come from a clock that is ahead, so it is also remembered.
@@ -104,14 +104,14 @@ func (s *Store) AcceptInvitation(ctx context.Context, by Actor, i Invitation, pa
 // StartSession stores a session, unless the password has changed since
 // passwordHash was read.
 func (s *Store) StartSession(ctx context.Context, id, passwordHash string, lifetime time.Duration) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		if err := s.lock(ctx, "password"); err != nil {
+	return s.Transact(ctx, func(ctx context.Context) error {
+		if err := s.Lock(ctx, "password"); err != nil {
 			return err
 		}
 		if current, err := s.PasswordHash(ctx); err != nil || current != passwordHash {
 			return err
 		}
-		_, err := s.exec(ctx, `INSERT INTO console_sessions (id, expires_at) VALUES ($1, $2)`, id, s.now().Add(lifetime).UnixMicro())
+		_, err := s.Exec(ctx, `INSERT INTO console_sessions (id, expires_at) VALUES ($1, $2)`, id, s.Now().Add(lifetime).UnixMicro())
 		return err
 	})
 }
@@ -119,13 +119,13 @@ func (s *Store) StartSession(ctx context.Context, id, passwordHash string, lifet
 // HasSession reports whether a session is in force. It makes no store.
 func (s *Store) HasSession(ctx context.Context, id string) (found bool, err error) {
 	if s.Exists() {
-		err = s.scan(ctx, `SELECT EXISTS (SELECT 1 FROM console_sessions WHERE id = $1 AND expires_at > $2)`, args{id, s.now().UnixMicro()}, &found)
+		err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM console_sessions WHERE id = $1 AND expires_at > $2)`, Args{id, s.Now().UnixMicro()}, &found)
 	}
 	return found, err
 }
 
 // EndSession signs one browser out.
 func (s *Store) EndSession(ctx context.Context, id string) error {
-	_, err := s.exec(ctx, `DELETE FROM console_sessions WHERE id = $1`, id)
+	_, err := s.Exec(ctx, `DELETE FROM console_sessions WHERE id = $1`, id)
 	return err
 }

@@ -2,8 +2,9 @@
 // signing keys, background jobs and limit counters. One set of SQL serves
 // SQLite, for one machine, and PostgreSQL, for several.
 //
-// A new kind of data takes a numbered file in migrations and a Go file built on
-// transact, exec, scan and collect. Background work takes handle and enqueue.
+// A feature keeps its SQL in its own folder. It adds a numbered file to
+// migrations, uses [Store.Transact], [Store.Exec], [Store.Scan] and [Collect], and
+// gives the store a [Part]. Background work uses [Store.Handle] and [Store.Enqueue].
 package store
 
 import (
@@ -26,19 +27,31 @@ const defaultRetention = 180 * 24 * time.Hour
 
 // Options say where a store is.
 type Options struct {
-	Dir       string        // the state folder, which holds the SQLite files
-	URL       string        // a PostgreSQL URL, used instead of Dir when set
-	Retention time.Duration // zero means defaultRetention
-	Log       *slog.Logger  // nil discards
+	Dir       string           // the state folder, which holds the SQLite files
+	URL       string           // a PostgreSQL URL, used instead of Dir when set
+	Retention time.Duration    // zero means defaultRetention
+	Log       *slog.Logger     // nil discards
+	Parts     []Part           // of every feature, whether or not the config uses it
+	Now       func() time.Time // nil means time.Now
 	// ReadOnly leaves the database as it is, for the sake of servers of another
 	// version. Nothing is migrated, and a table that is missing reads as empty.
 	ReadOnly bool
 }
 
+// Key returns a comparable value. Options with equal keys give equivalent stores,
+// since a program's Parts never change.
+func (o Options) Key() any {
+	type key struct {
+		dir, url  string
+		retention time.Duration
+		readOnly  bool
+	}
+	return key{o.Dir, o.URL, o.Retention, o.ReadOnly}
+}
+
 // A Store is safe for use by many goroutines and many processes at once.
 type Store struct {
 	opts Options
-	now  func() time.Time
 
 	main     lazy[*database]
 	counters lazy[*sql.DB]
@@ -53,8 +66,17 @@ type Store struct {
 func New(opts Options) *Store {
 	opts.Retention = cmp.Or(opts.Retention, defaultRetention)
 	opts.Log = cmp.Or(opts.Log, quiet())
-	return &Store{opts: opts, now: time.Now, enqueued: make(chan struct{}, 1)}
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	return &Store{opts: opts, enqueued: make(chan struct{}, 1)}
 }
+
+// Now returns the time by the store's clock. Columns hold it as UnixMicro.
+func (s *Store) Now() time.Time { return s.opts.Now() }
+
+// Log returns the logger for background work.
+func (s *Store) Log() *slog.Logger { return s.opts.Log }
 
 // Retention returns how long personal fields are kept once a request has
 // reached the owner.
@@ -72,7 +94,7 @@ func (s *Store) Exists() bool {
 // Ping opens the store, making it if need be, and checks that it answers.
 func (s *Store) Ping(ctx context.Context) error {
 	var version int
-	err := s.scan(ctx, `SELECT version FROM schema_version`, nil, &version)
+	err := s.Scan(ctx, `SELECT version FROM schema_version`, nil, &version)
 	if s.opts.ReadOnly && errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}

@@ -45,7 +45,7 @@ func onBothEngines(t *testing.T, test func(t *site)) {
 
 func (t *site) open() *Store {
 	s := New(t.opts)
-	s.now = func() time.Time { return time.Now().Add(time.Duration(t.ahead.Load())) }
+	s.opts.Now = func() time.Time { return time.Now().Add(time.Duration(t.ahead.Load())) }
 	t.Cleanup(func() { t.ok(s.Close()) })
 	return s
 }
@@ -62,7 +62,7 @@ func (t *site) ok(err error) {
 func (t *site) wantRows(s *Store, from string, want int) {
 	t.Helper()
 	var got int
-	t.ok(s.scan(t.Context(), `SELECT count(*) FROM `+from, nil, &got))
+	t.ok(s.Scan(t.Context(), `SELECT count(*) FROM `+from, nil, &got))
 	if got != want {
 		t.Errorf("%s: %d rows, want %d", from, got, want)
 	}
@@ -140,12 +140,12 @@ func TestRiverMigrationsAreCounted(t *testing.T) {
 func TestOlderStoreIsMigratedAndNewerRefused(t *testing.T) {
 	onBothEngines(t, func(t *site) {
 		s := t.open()
-		_, err := s.exec(t.Context(), `UPDATE schema_version SET version = 1`)
+		_, err := s.Exec(t.Context(), `UPDATE schema_version SET version = 1`)
 		t.ok(err)
 		t.ok(t.open().Ping(t.Context()))
 		t.wantRows(s, `schema_version WHERE version > 1`, 1)
 
-		_, err = s.exec(t.Context(), `UPDATE schema_version SET version = 9999`)
+		_, err = s.Exec(t.Context(), `UPDATE schema_version SET version = 9999`)
 		t.ok(err)
 		if err := t.open().Ping(t.Context()); err == nil || !strings.Contains(err.Error(), "newer madoguchi") {
 			t.Errorf("got %v", err)
@@ -158,8 +158,8 @@ func TestFailedTransactionsLeaveTheirNeighboursAlone(t *testing.T) {
 		s, refused := t.open(), errors.New("refused")
 		t.atOnce(150, func(i int) (err error) {
 			defer func() { _ = recover() }()
-			err = s.transact(t.Context(), func(ctx context.Context) error {
-				if err := s.setSetting(ctx, fmt.Sprint("n", i), fmt.Sprint(i%3)); err != nil || i%3 == 0 {
+			err = s.Transact(t.Context(), func(ctx context.Context) error {
+				if err := s.SetSetting(ctx, fmt.Sprint("n", i), fmt.Sprint(i%3)); err != nil || i%3 == 0 {
 					return err
 				}
 				if i%3 == 1 {
@@ -256,7 +256,7 @@ func TestAReadOnlyStoreIsLeftAsItIs(t *testing.T) {
 		}
 
 		t.ok(writer.SetPaused(t.Context(), owner, true))
-		_, err := writer.exec(t.Context(), `UPDATE schema_version SET version = 1`)
+		_, err := writer.Exec(t.Context(), `UPDATE schema_version SET version = 1`)
 		t.ok(err)
 		older := t.open()
 		if paused, err := older.Paused(t.Context()); !paused || err != nil {

@@ -59,8 +59,8 @@ func (s *Store) Admit(ctx context.Context, sub *Submission) error {
 
 // admit returns the receipt of an identical request, which no rule refuses.
 func (s *Store) admit(ctx context.Context, sub *Submission, fingerprint string) (earlier string, err error) {
-	since := s.now().Add(-repeatWindow).UnixMicro()
-	err = s.scan(ctx, `SELECT receipt FROM requests WHERE fingerprint = $1 AND created_at > $2`, args{fingerprint, since}, &earlier)
+	since := s.Now().Add(-repeatWindow).UnixMicro()
+	err = s.Scan(ctx, `SELECT receipt FROM requests WHERE fingerprint = $1 AND created_at > $2`, Args{fingerprint, since}, &earlier)
 	if !errors.Is(err, sql.ErrNoRows) {
 		return earlier, err
 	}
@@ -75,9 +75,9 @@ func (s *Store) admit(ctx context.Context, sub *Submission, fingerprint string) 
 	}
 	for _, contact := range sub.Contacts {
 		var recent int
-		err := s.scan(ctx, `SELECT count(*) FROM request_contacts CROSS JOIN requests
+		err := s.Scan(ctx, `SELECT count(*) FROM request_contacts CROSS JOIN requests
 			WHERE contact = $1 AND requests.receipt = request_contacts.receipt AND form = $2 AND created_at > $3`,
-			args{contact, sub.Form, since}, &recent)
+			Args{contact, sub.Form, since}, &recent)
 		if err != nil {
 			return "", err
 		}
@@ -97,8 +97,8 @@ func (s *Store) Submit(ctx context.Context, sub *Submission) (receipt string, er
 		return "", errors.New("the answers cannot be written as JSON") // the encoder's error might quote them
 	}
 	fingerprint := sub.fingerprint()
-	err = s.transact(ctx, func(ctx context.Context) (err error) {
-		if err := s.lock(ctx, "form "+sub.Form); err != nil {
+	err = s.Transact(ctx, func(ctx context.Context) (err error) {
+		if err := s.Lock(ctx, "form "+sub.Form); err != nil {
 			return err
 		}
 		if receipt, err = s.admit(ctx, sub, fingerprint); receipt != "" || err != nil {
@@ -114,23 +114,23 @@ func (s *Store) Submit(ctx context.Context, sub *Submission) (receipt string, er
 }
 
 func (s *Store) insertRequest(ctx context.Context, sub *Submission, receipt, answers, fingerprint string) error {
-	now := s.now().In(sub.Zone)
+	now := s.Now().In(sub.Zone)
 	day := now.Format(time.DateOnly)
 	var today int
-	err := s.scan(ctx, `INSERT INTO form_days (form, day, requests) VALUES ($1, $2, 1) ON CONFLICT (form) DO UPDATE
+	err := s.Scan(ctx, `INSERT INTO form_days (form, day, requests) VALUES ($1, $2, 1) ON CONFLICT (form) DO UPDATE
 		SET requests = CASE WHEN form_days.day = excluded.day THEN form_days.requests + 1 ELSE 1 END, day = excluded.day
-		RETURNING requests`, args{sub.Form, day}, &today)
+		RETURNING requests`, Args{sub.Form, day}, &today)
 	if err != nil {
 		return err
 	}
 	digest := sql.NullString{String: day, Valid: sub.DailyCap > 0 && today > sub.DailyCap}
-	_, err = s.exec(ctx, `INSERT INTO requests (receipt, form, created_at, status, answers, note, fingerprint, digest)
+	_, err = s.Exec(ctx, `INSERT INTO requests (receipt, form, created_at, status, answers, note, fingerprint, digest)
 		VALUES ($1, $2, $3, 'new', $4, '', $5, $6)`, receipt, sub.Form, now.UnixMicro(), answers, fingerprint, digest)
 	if err != nil {
 		return err
 	}
 	for _, contact := range sub.Contacts {
-		_, err := s.exec(ctx, `INSERT INTO request_contacts (receipt, contact) VALUES ($1, $2) ON CONFLICT DO NOTHING`, receipt, contact)
+		_, err := s.Exec(ctx, `INSERT INTO request_contacts (receipt, contact) VALUES ($1, $2) ON CONFLICT DO NOTHING`, receipt, contact)
 		if err != nil {
 			return err
 		}

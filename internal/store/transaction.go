@@ -16,11 +16,11 @@ func (s *Store) transaction(ctx context.Context) *sql.Tx {
 	return tx
 }
 
-// transact runs work in a transaction, and returns nil only once that is
+// Transact runs work in a transaction, and returns nil only once that is
 // durable. Whatever uses the context given to work joins the transaction, and
-// so does a nested transact. Other writers wait meanwhile, so work must not use
+// so does a nested Transact. Other writers wait meanwhile, so work must not use
 // the network.
-func (s *Store) transact(ctx context.Context, work func(ctx context.Context) error) error {
+func (s *Store) Transact(ctx context.Context, work func(ctx context.Context) error) error {
 	if s.transaction(ctx) != nil {
 		return work(ctx)
 	}
@@ -60,14 +60,14 @@ func (s *Store) transact(ctx context.Context, work func(ctx context.Context) err
 	return s.failure(err)
 }
 
-// lock makes other transactions that lock the same name wait for this one.
+// Lock makes other transactions that lock the same name wait for this one.
 // Take it before reading what decides a write.
-func (s *Store) lock(ctx context.Context, name string) error {
+func (s *Store) Lock(ctx context.Context, name string) error {
 	db, err := s.open(ctx)
 	if err != nil || db.lockSQL == "" {
 		return err
 	}
-	_, err = s.exec(ctx, db.lockSQL, name)
+	_, err = s.Exec(ctx, db.lockSQL, name)
 	return err
 }
 

@@ -27,9 +27,9 @@ func (s *Store) Work(ctx context.Context) {
 	for failures := 0; ctx.Err() == nil; {
 		wait := upkeepInterval
 		if err := s.runIfDue(ctx, (*session).serve); err != nil && ctx.Err() == nil {
-			s.opts.Log.Error("background work has stopped and will be tried again", "error", err)
+			s.Log().Error("background work has stopped and will be tried again", "error", err)
 			failures++
-			wait = min(backoff(failures), time.Minute)
+			wait = min(Backoff(failures), time.Minute)
 		}
 		select {
 		case <-ctx.Done():
@@ -37,30 +37,37 @@ func (s *Store) Work(ctx context.Context) {
 		case <-s.enqueued:
 			// An empty transaction ends no sooner than the one that enqueued. Should
 			// it fail, so does the next look, which is logged.
-			_ = s.transact(ctx, func(context.Context) error { return nil })
+			_ = s.Transact(ctx, func(context.Context) error { return nil })
 		}
 	}
 }
 
-// lastDrain gives the last requests' notifications their first attempt, since the
-// next worker may be a long time coming.
+// lastDrain gives urgent jobs their first attempt.
 func (s *Store) lastDrain(ctx context.Context) {
 	if !s.main.ready.Load() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
-	var untried bool
-	err := s.scan(ctx, `SELECT EXISTS (SELECT 1 FROM notifications WHERE last_error = '' AND digest = '')`, nil, &untried)
+	untried, err := s.hasUntriedUrgentJob(ctx)
 	if untried {
 		err = s.runIfDue(ctx, func(w *session, ctx context.Context) error {
-			w.only = notifyJob // a long job would be cut short
+			w.onlyUrgent = true
 			return w.drain(ctx)
 		})
 	}
 	if err != nil && ctx.Err() == nil {
-		s.opts.Log.Error("background work was left undone", "error", err)
+		s.Log().Error("background work was left undone", "error", err)
 	}
+}
+
+func (s *Store) hasUntriedUrgentJob(ctx context.Context) (untried bool, err error) {
+	for kind, handler := range s.handlers.Range {
+		if handler.(JobHandler).Urgent && !untried && err == nil {
+			err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE state = 'available' AND queue = $1)`, Args{kind}, &untried)
+		}
+	}
+	return untried, err
 }
 
 // Drain runs the jobs that are due, expires personal data, and returns when
@@ -71,7 +78,7 @@ func (s *Store) Drain(ctx context.Context) error {
 }
 
 // Due reports whether Drain has anything to do. It costs one query, and makes no store.
-func (s *Store) Due(ctx context.Context) (bool, error) { return s.due(ctx, s.now().Add(-orphanAge)) }
+func (s *Store) Due(ctx context.Context) (bool, error) { return s.due(ctx, s.Now().Add(-orphanAge)) }
 
 // due takes a running job last heard of before silentSince for an orphan.
 func (s *Store) due(ctx context.Context, silentSince time.Time) (due bool, err error) {
@@ -82,17 +89,20 @@ func (s *Store) due(ctx context.Context, silentSince time.Time) (due bool, err e
 	if err != nil {
 		return false, err
 	}
-	now := s.now()
-	err = s.scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE state IN `+waitingStates+` AND scheduled_at <= $1)
+	now := s.Now()
+	err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE state IN `+waitingStates+` AND scheduled_at <= $1)
 		OR EXISTS (SELECT 1 FROM river_job WHERE state = 'running' AND attempted_at <= $2)
-		OR EXISTS (SELECT 1 FROM requests WHERE reached_at <= $3 AND erased_at IS NULL)
-		OR NOT EXISTS (SELECT 1 FROM settings WHERE name = 'cleaned' AND value > $4)`,
-		args{db.riverTime(now), db.riverTime(silentSince), now.Add(-s.opts.Retention).UnixMicro(), sortable(now.Add(-cleanInterval))}, &due)
-	return due, err
+		OR NOT EXISTS (SELECT 1 FROM settings WHERE name = 'cleaned' AND value > $3)`,
+		Args{db.riverTime(now), db.riverTime(silentSince), sortable(now.Add(-cleanInterval))}, &due)
+	if due || err != nil {
+		return due, err
+	}
+	overdue, err := s.overdueParts(ctx)
+	return len(overdue) > 0, err
 }
 
 // anyRunning is the silentSince that takes in every running job.
-func (s *Store) anyRunning() time.Time { return s.now().Add(time.Hour) }
+func (s *Store) anyRunning() time.Time { return s.Now().Add(time.Hour) }
 
 func (s *Store) runIfDue(ctx context.Context, run func(*session, context.Context) error) error {
 	// A session may be able to tell at once that a running job's process has died.
@@ -113,51 +123,58 @@ func (s *Store) runIfDue(ctx context.Context, run func(*session, context.Context
 // upkeep makes due and orphaned jobs available, and expires personal data. A
 // running job last heard of before silentSince is an orphan.
 func (s *Store) upkeep(ctx context.Context, db *database, silentSince time.Time) error {
-	now, silent := db.riverTime(s.now()), db.riverTime(silentSince)
+	now, silent := db.riverTime(s.Now()), db.riverTime(silentSince)
 	const (
 		due      = `state IN ('retryable', 'scheduled') AND scheduled_at <= $1`
 		orphaned = `state = 'running' AND attempted_at <= $2`
 	)
 	var needed bool
-	err := s.scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE `+due+`)
-		OR EXISTS (SELECT 1 FROM river_job WHERE `+orphaned+`)`, args{now, silent}, &needed)
+	err := s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE `+due+`)
+		OR EXISTS (SELECT 1 FROM river_job WHERE `+orphaned+`)`, Args{now, silent}, &needed)
 	if err == nil && needed {
 		// An orphan with no attempts left runs too, with Attempt above MaxAttempts,
 		// so that its handler can record the loss.
-		_, err = s.exec(ctx, `UPDATE river_job SET state = 'available' WHERE (`+due+`) OR (`+orphaned+`)`, now, silent)
+		_, err = s.Exec(ctx, `UPDATE river_job SET state = 'available' WHERE (`+due+`) OR (`+orphaned+`)`, now, silent)
 	}
 	if err != nil {
 		return err
 	}
-	return s.expire(ctx)
+	overdue, err := s.overdueParts(ctx)
+	if err != nil {
+		return err
+	}
+	return s.cleanParts(ctx, overdue)
 }
 
 // clean deletes rows that nothing will read again.
 func (s *Store) clean(ctx context.Context) error {
-	return s.transact(ctx, func(ctx context.Context) error {
-		if err := s.lock(ctx, "clean"); err != nil {
+	if err := s.cleanParts(ctx, s.parts()); err != nil {
+		return err
+	}
+	return s.Transact(ctx, func(ctx context.Context) error {
+		if err := s.Lock(ctx, "clean"); err != nil {
 			return err
 		}
 		for _, old := range []struct {
 			query  string
-			params args
+			params Args
 		}{
 			{`DELETE FROM river_job WHERE state IN ('completed', 'cancelled', 'discarded')`, nil},
 			{`DELETE FROM river_notification`, nil},
-			{`DELETE FROM used_tokens WHERE expires_at < $1`, args{s.now().UnixMicro()}},
-			{`DELETE FROM files WHERE expires_at < $1`, args{s.now().UnixMicro()}},
-			{`DELETE FROM jobs WHERE expires_at < $1`, args{s.now().UnixMicro()}},
-			{`DELETE FROM links WHERE expires_at < $1`, args{s.now().UnixMicro()}},
-			{`DELETE FROM audit WHERE at < $1`, args{s.now().Add(-max(auditLifetime, s.opts.Retention)).UnixMicro()}},
+			{`DELETE FROM used_tokens WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
+			{`DELETE FROM files WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
+			{`DELETE FROM jobs WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
+			{`DELETE FROM links WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
+			{`DELETE FROM audit WHERE at < $1`, Args{s.Now().Add(-max(auditLifetime, s.opts.Retention)).UnixMicro()}},
 		} {
-			if _, err := s.exec(ctx, old.query, old.params...); err != nil {
+			if _, err := s.Exec(ctx, old.query, old.params...); err != nil {
 				return err
 			}
 		}
 		if err := s.cleanConsole(ctx); err != nil {
 			return err
 		}
-		return s.setSetting(ctx, "cleaned", sortable(s.now()))
+		return s.SetSetting(ctx, "cleaned", sortable(s.Now()))
 	})
 }
 
@@ -165,8 +182,8 @@ func sortable(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // cleanIfDue cleans if no process has done so lately.
 func (s *Store) cleanIfDue(ctx context.Context) error {
-	last, err := s.setting(ctx, "cleaned")
-	if err != nil || last > sortable(s.now().Add(-cleanInterval)) {
+	last, err := s.Setting(ctx, "cleaned")
+	if err != nil || last > sortable(s.Now().Add(-cleanInterval)) {
 		return err
 	}
 	return s.clean(ctx)

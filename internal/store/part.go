@@ -1,0 +1,114 @@
+package store
+
+import "context"
+
+// A Part is the data that one feature keeps in the store. The feature owns its
+// tables and its SQL; these methods are what the store must be able to ask of it.
+//
+// A Part needs no config, because its rows outlive the lines of the config that
+// made them. A method with nothing to do returns zero values, and says why.
+type Part interface {
+	// Clean deletes what is past its time. It runs hourly, outside any
+	// transaction, and may run in two processes at once.
+	Clean(ctx context.Context, s *Store) error
+
+	// Erase removes the personal data of one person, and returns the names of the
+	// records that held some, such as receipts. who is a record's name, a phone
+	// number or a mail address, in its stored spelling. All parts erase in one
+	// transaction, in the order of Options.Parts.
+	Erase(ctx context.Context, s *Store, by Actor, who string) (erased []string, err error)
+
+	// HasRecords reports whether s holds something that a restore must not
+	// replace unless the owner asks for that.
+	HasRecords(ctx context.Context, s *Store) (bool, error)
+
+	// CarryOver writes into backup what a restore must not undo, such as the
+	// erasures made in live since. backup is a scratch copy, brought up to date,
+	// which then replaces live. ctx is inside a transaction of each.
+	CarryOver(ctx context.Context, live, backup *Store) error
+}
+
+// A PunctualPart is a Part whose Clean cannot always wait for the next hour.
+type PunctualPart interface {
+	Part
+	// CleanDue reports whether Clean must run now. It is asked every second, and
+	// after every CGI request, so it should be one indexed query.
+	CleanDue(ctx context.Context, s *Store) (bool, error)
+}
+
+// parts returns every part, the store's own first.
+func (s *Store) parts() []Part {
+	own := []Part{
+		requestsPart{},
+
+		overlayPart{},
+	}
+	return append(own, s.opts.Parts...)
+}
+
+// Erase has every part remove the personal data of one person, all or nothing,
+// and returns the names of the records that held some. See [Part].
+func (s *Store) Erase(ctx context.Context, by Actor, who string) (erased []string, err error) {
+	err = s.Transact(ctx, func(ctx context.Context) error {
+		for _, part := range s.parts() {
+			names, err := part.Erase(ctx, s, by, who)
+			if err != nil {
+				return err
+			}
+			erased = append(erased, names...)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return erased, s.EmptyLog(ctx)
+}
+
+// EmptyLog removes the earlier versions of pages from SQLite's write-ahead log.
+// Call it after erasing personal data. Within a transaction it does nothing.
+func (s *Store) EmptyLog(ctx context.Context) error {
+	db, err := s.open(ctx)
+	if err != nil || s.opts.URL != "" || s.transaction(ctx) != nil {
+		return err
+	}
+	_, err = db.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(truncate)`)
+	return s.failure(err)
+}
+
+// hasRecords reports whether any part has records.
+func (s *Store) hasRecords(ctx context.Context) (bool, error) {
+	for _, part := range s.parts() {
+		if has, err := part.HasRecords(ctx, s); has || err != nil {
+			return has, err
+		}
+	}
+	return false, nil
+}
+
+// overdueParts returns the parts that must be cleaned now.
+func (s *Store) overdueParts(ctx context.Context) (overdue []Part, err error) {
+	for _, part := range s.parts() {
+		punctual, ok := part.(PunctualPart)
+		if !ok {
+			continue
+		}
+		due, err := punctual.CleanDue(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		if due {
+			overdue = append(overdue, part)
+		}
+	}
+	return overdue, nil
+}
+
+func (s *Store) cleanParts(ctx context.Context, parts []Part) error {
+	for _, part := range parts {
+		if err := part.Clean(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
