@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/holidayfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
@@ -38,7 +37,7 @@ func (s *Site) readHolidays(path string) (calendar.Holidays, error) {
 	if err != nil {
 		return calendar.Holidays{}, err
 	}
-	file, err := table.Open(filepath.Base(path), data, table.Options{Japanese: s.Config.Language == madoguchi.Japanese})
+	file, err := table.Open(filepath.Base(path), data, table.Options{})
 	if err != nil {
 		return calendar.Holidays{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
@@ -135,17 +136,13 @@ func writeConfig(path, text string) error {
 
 // readWholeTable reports a problem in both languages: the owner's is not known yet.
 func readWholeTable(path string, data []byte, flags initFlags) (*table.Table, error) {
-	read := func(japanese bool) (*table.Table, error) {
-		f, err := table.Open(path, data, table.Options{Sheets: flags.sheets, Encoding: flags.encoding, Japanese: japanese})
-		if err != nil {
-			return nil, err
-		}
-		return f.Whole()
+	f, err := table.Open(path, data, table.Options{Sheets: flags.sheets, Encoding: flags.encoding})
+	var t *table.Table
+	if err == nil {
+		t, err = f.Whole()
 	}
-	t, err := read(false)
 	if err != nil {
-		_, inJapanese := read(true)
-		return nil, errors.Join(err, inJapanese)
+		return nil, errors.Join(err, errors.New(bilingual.Of(err).JA))
 	}
 	return t, nil
 }

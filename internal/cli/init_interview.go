@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
@@ -44,7 +46,7 @@ func (v *interview) describe(path string, t *table.Table) {
 		}
 		fmt.Fprintf(v.cmd.OutOrStdout(), "%4d. %s: %s\n", column+1, title, strings.Join(samples, " / "))
 	}
-	if slices.ContainsFunc(v.columns, func(title string) bool { _, figure := table.Number(title); return figure }) {
+	if slices.ContainsFunc(v.columns, func(title string) bool { _, figure := quantity.Number(title); return figure }) {
 		v.say("\nA column's name is a number. If the table starts with data, put a row of column names above it, or that row is not served.\n",
 			"\n列名が数値になっています。1 行目からデータが始まる表なら、上に列名の行を入れてください。そのままでは 1 行目が品目になりません。\n")
 	}
@@ -143,7 +145,7 @@ func (v *interview) find(list string) ([]int, error) {
 	var columns []int
 	for _, part := range strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(",、，", r) }) {
 		words := []string{part}
-		if _, err := v.findOne(part); err != nil && strings.Trim(table.Fold(part), "0123456789") == "" {
+		if _, err := v.findOne(part); err != nil && strings.Trim(fold.Key(part), "0123456789") == "" {
 			words = strings.Fields(part) // "2 3 5"
 		}
 		for _, word := range words {
@@ -163,7 +165,7 @@ func (v *interview) findOne(word string) (int, error) {
 	if column := slices.IndexFunc(v.columns, func(title string) bool { return table.SameName(title, word) }); column >= 0 {
 		return column, nil
 	}
-	if n, err := strconv.Atoi(table.Fold(word)); err == nil && len(strings.Fields(word)) == 1 && n >= 1 && n <= len(v.columns) {
+	if n, err := strconv.Atoi(fold.Key(word)); err == nil && len(strings.Fields(word)) == 1 && n >= 1 && n <= len(v.columns) {
 		return n - 1, nil
 	}
 	// Japanese titles hold spaces only where rows of a header were joined, so 美品

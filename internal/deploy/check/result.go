@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // match is one thing that a result lists.
@@ -57,9 +57,9 @@ func matchesOf(result jsontext.Value) (found []match, isList bool) {
 
 // has forgives the width, case and spacing in which a name was typed.
 func has(found []match, name string) bool {
-	name = table.Fold(name)
+	name = fold.Key(name)
 	return slices.ContainsFunc(found, func(m match) bool {
-		return slices.ContainsFunc(m.names, func(own string) bool { return table.Fold(own) == name })
+		return slices.ContainsFunc(m.names, func(own string) bool { return fold.Key(own) == name })
 	})
 }
 

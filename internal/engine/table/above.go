@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 func isDitto(cell string) bool {
@@ -52,7 +54,7 @@ func (b *body) fillDown(rows []Row) {
 func titlesGroups(title string) bool {
 	const endings = `分類 種類 種別 区分 部門 カテゴリ ジャンル グループ シリーズ メーカ ブランド 都道府県 地域 地方 エリア
 		category group section department type kind series maker make manufacturer brand region`
-	title = strings.TrimSuffix(strings.TrimRight(Fold(title), "名ー"), "name")
+	title = strings.TrimSuffix(strings.TrimRight(fold.Key(title), "名ー"), "name")
 	return slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(title, ending) })
 }
 

@@ -59,6 +59,7 @@ func (b *body) read() error {
 			}
 		case b.isRemark(line):
 			b.remarks.Add(s.cellPlace(line, 0))
+			b.table.SheetNotes = append(b.table.SheetNotes, strings.Join(s.rows[line], ""))
 		case isTotal(s.rows[line]):
 			b.totals.Add(s.cellPlace(line, 0))
 		default:
@@ -93,7 +94,7 @@ func (b *body) report() {
 }
 
 func (b *body) note(t *Tally, en, ja string) {
-	b.table.Notes = t.Note(b.table.Notes, b.file.sprintf(en, ja))
+	b.table.Notes = t.Note(b.table.Notes, en, ja)
 }
 
 // use makes a layout the current one.
@@ -139,7 +140,7 @@ func (b *body) add(line int, gap bool) error {
 			row.Cells[i], row.Lone = s.at(m.first.line, m.first.column), row.Lone && m.first == at
 		}
 		if s.unsaved[at] && !b.survey {
-			return b.file.errorf(row.Place(i), "the formula has no saved value; open the file in a spreadsheet and save it",
+			return ErrorAt(row.Place(i), "the formula has no saved value; open the file in a spreadsheet and save it",
 				"数式の計算結果が保存されていません。表計算ソフトで開いて保存し直してください")
 		}
 		if isDitto(s.at(line, column)) {

@@ -6,6 +6,9 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 )
 
 func cleanAll(cells []string) []string {
@@ -38,13 +41,8 @@ func isLooseMark(r rune) bool {
 	return r >= 0x300 && r <= 0x36f || r == 0x3099 || r == 0x309a
 }
 
-// Fold returns a name without its width, case and spacing, for comparing.
-func Fold(name string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), ""))
-}
-
 // SameName reports whether two names differ only in width, case and spacing.
-func SameName(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+func SameName(a, b string) bool { return a == b || fold.Key(a) == fold.Key(b) }
 
 // tidy undoes a title's layout: breaks, and spaces between Japanese letters.
 func tidy(title string) string {
@@ -59,8 +57,16 @@ func tidy(title string) string {
 	return string(out)
 }
 
+func isDigits(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789") == ""
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
 func isNumber(cell string) bool {
-	_, ok := Number(cell)
+	_, ok := quantity.Number(cell)
 	return ok
 }
 

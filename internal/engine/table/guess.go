@@ -3,6 +3,8 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // topLines returns the lines on which a header is looked for.
@@ -72,22 +74,22 @@ func (f *File) Columns() ([]string, error) {
 	var best []string
 	cellsUnder := map[string]int{}
 	most := 0
-	missing := f.errorf(f.name, "found no row of column names; put one above the data", "列名の行が見つかりません。データの上に列名の行を入れてください")
+	missing := ErrorAt(f.name, "found no row of column names; put one above the data", "列名の行が見つかりません。データの上に列名の行を入れてください")
 	for _, s := range f.sheets {
 		h := s.guessHeader()
 		if h == nil {
 			continue
 		}
 		if len(h.titles) > maxColumns {
-			return nil, f.errorf(s.place, "the table has more than %d columns", "列が %d を超えています", maxColumns)
+			return nil, ErrorAt(s.place, "the table has more than %d columns", "列が %d を超えています", maxColumns)
 		}
 		if column := h.untitledNames(); column >= 0 {
-			missing = f.errorf(s.cellPlace(h.bottom, column), `the column of names has no title; type one, such as "name", into this cell`,
+			missing = ErrorAt(s.cellPlace(h.bottom, column), `the column of names has no title; type one, such as "name", into this cell`,
 				"名前の列に見出しがありません。このセルに「品名」などの見出しを入力してください")
 			continue
 		}
 		names := h.names()
-		key := Fold(strings.Join(names, ","))
+		key := fold.Key(strings.Join(names, ","))
 		if cellsUnder[key] += len(names) * (len(s.rows) - h.bottom); cellsUnder[key] > most {
 			best, most = names, cellsUnder[key]
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 const (
@@ -94,7 +96,7 @@ func (h *header) continuesBelow(key int) bool {
 	if h.sheet.blank(next) || slices.ContainsFunc(h.sheet.rows[next], isFigure) {
 		return false
 	}
-	return slices.Contains([]string{"", "-", "―", "単位", "unit", "units"}, strings.Trim(Fold(h.sheet.at(next, key)), "()[]"))
+	return slices.Contains([]string{"", "-", "―", "単位", "unit", "units"}, strings.Trim(fold.Key(h.sheet.at(next, key)), "()[]"))
 }
 
 // addTitles reads one row of the header. A merged cell saved as CSV leaves its
@@ -109,7 +111,7 @@ func (h *header) addTitles(line, anchor int) {
 			t.origin, t.span = m.first, m.last.column-m.first.column+1
 		}
 		t.text = tidy(h.sheet.at(t.origin.line, t.origin.column))
-		t.folded = Fold(t.text)
+		t.folded = fold.Key(t.text)
 		below := line < h.bottom && h.sheet.at(line+1, column) != ""
 		switch {
 		case t.text != "":
@@ -132,7 +134,7 @@ func (h *header) addTitles(line, anchor int) {
 // find returns the columns that a name fits. A name is one title, or several
 // from the top down ("価格 美品"). Of columns with one name, "価格 #2" is the second.
 func (h *header) find(name string) []int {
-	want := Fold(name)
+	want := fold.Key(name)
 	found := h.titled(want)
 	if mark := strings.LastIndexByte(want, '#'); len(found) == 0 && mark > 0 {
 		twins := h.titled(want[:mark])

@@ -2,10 +2,13 @@ package table
 
 import (
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // Kind is what a column mostly holds.
@@ -55,8 +58,7 @@ func (s *sheet) isAmbiguous(cell string) bool {
 	if !strings.ContainsAny(figure, ". ") || strings.Contains(figure, ".") && strings.Contains(figure, " ") {
 		return false
 	}
-	_, grouped := plainNumber(strings.ReplaceAll(strings.ReplaceAll(figure, ".", ","), " ", ","))
-	return grouped
+	return isNumber(strings.ReplaceAll(strings.ReplaceAll(figure, ".", ","), " ", ","))
 }
 
 // mayBeDateSerial reports whether a cell looks like a spreadsheet's count of days, from
@@ -65,7 +67,7 @@ func mayBeDateSerial(title, cell string) bool {
 	if len(cell) != len("46113") || cell < "30000" || cell > "60000" || !isDigits(cell) || strings.HasSuffix(cell, "00") {
 		return false
 	}
-	title = Fold(title)
+	title = fold.Key(title)
 	return strings.HasSuffix(title, "日") || strings.HasSuffix(title, "期限") || strings.Contains(title, "日付") || strings.Contains(title, "date")
 }
 
@@ -88,4 +90,22 @@ func bareFigure(cell string) string {
 func hasDecimalComma(figure string) bool {
 	whole, fraction, _ := strings.Cut(figure, ",")
 	return whole != "" && isDigits(fraction) && (len(fraction) != 3 || whole == "0" || len(whole) > 3)
+}
+
+// Date reads a date that starts with its year or names its month (2024/4/1,
+// 2024年4月1日, 1 Apr 2024) and returns it as 2024-04-01. Others are ambiguous.
+func Date(cell string) (string, bool) {
+	if len(cell) < len("2024/4/1") || len(cell) > 36 {
+		return "", false
+	}
+	text := width.Narrow.String(cell)
+	if !strings.Contains(text, "19") && !strings.Contains(text, "20") {
+		return "", false
+	}
+	for _, layout := range []string{"2006/1/2", "2006-1-2", "2006年1月2日", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006"} {
+		if date, err := time.Parse(layout, text); err == nil {
+			return date.Format(time.DateOnly), true
+		}
+	}
+	return "", false
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // isHeader reports whether a row repeats the header's titles: two of them, or
@@ -18,7 +20,7 @@ func (b *body) isHeader(line int, gap bool) bool {
 	}
 	repeated := 0
 	for _, cell := range cells {
-		if cell != "" && !isFigure(cell) && b.titles[Fold(cell)] {
+		if cell != "" && !isFigure(cell) && b.titles[fold.Key(cell)] {
 			repeated++
 		}
 	}
@@ -49,7 +51,7 @@ func (b *body) headsFigures(line int) bool {
 
 // isStandIn reports whether a word is one that people write in place of a figure.
 func isStandIn(word string) bool {
-	word = Fold(word)
+	word = fold.Key(word)
 	if isPhone := strings.HasPrefix(word, "0") && strings.Count(word, "-") == 2; isPhone {
 		return false
 	}
@@ -73,11 +75,11 @@ func (b *body) isRemark(line int) bool {
 		}
 	}
 	text := strings.Join(cells, "")
-	_, marked := cutAny(text, "※", "*", "＊", "# ", "注:", "注：", "注)", "注）", "(注", "（注", "```")
+	marked := hasPrefix(text, "※", "*", "＊", "# ", "注:", "注：", "注)", "注）", "(注", "（注", "```")
 	if len(b.layout.header.titles) == 1 {
 		return marked
 	}
-	_, heading := cutAny(text, "■", "◆", "●", "▼")
+	heading := hasPrefix(text, "■", "◆", "●", "▼")
 	return marked || heading || strings.HasPrefix(text, "【") && strings.HasSuffix(text, "】") ||
 		b.sectioned && b.opensBlock(line) || b.isTitle(line) || b.isFootnote(line, text)
 }
@@ -143,7 +145,7 @@ func isTotal(cells []string) bool {
 	}) {
 		return false
 	}
-	word, _, _ := strings.Cut(strings.Trim(Fold(cells[first]), ":【】<>("), "(")
+	word, _, _ := strings.Cut(strings.Trim(fold.Key(cells[first]), ":【】<>("), "(")
 	return strings.HasSuffix(word, "合計") || strings.HasSuffix(word, "小計") ||
 		slices.Contains([]string{"合計金額", "総計", "計", "平均", "average", "total", "totals", "subtotal", "grandtotal"}, strings.TrimSuffix(word, ")"))
 }

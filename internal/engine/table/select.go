@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 )
 
@@ -45,7 +47,7 @@ func (f *File) selectColumns(columns []string, survey bool) (*Table, error) {
 				closest = miss
 			}
 			if len(s.topLines()) > 0 {
-				t.Notes = append(t.Notes, f.message(miss.err.Error(), "the sheet was skipped", "このシートは読みません"))
+				t.Notes = append(t.Notes, message(miss.err, "the sheet was skipped", "このシートは読みません"))
 			}
 			continue
 		}
@@ -60,18 +62,19 @@ func (f *File) selectColumns(columns []string, survey bool) (*Table, error) {
 		return nil, closest.err
 	}
 	if len(t.Rows) == 0 {
-		return nil, f.errorf(f.name, "there are no rows under the column names", "列名の下にデータの行がありません")
+		return nil, ErrorAt(f.name, "there are no rows under the column names", "列名の下にデータの行がありません")
 	}
+	t.findUnits()
 	return t, nil
 }
 
 // noteTableBeside reports a second column with the first one's title. It is not
 // read, since a table beside a price list may as well hold costs.
-func (f *File) noteTableBeside(notes []string, l *layout, name string) []string {
-	title, _, numbered := strings.Cut(Fold(name), "#")
+func (f *File) noteTableBeside(notes []bilingual.Text, l *layout, name string) []bilingual.Text {
+	title, _, numbered := strings.Cut(fold.Key(name), "#")
 	for _, twin := range l.header.titled(title) {
 		if numbered && twin != l.positions[0] {
-			return append(notes, f.message(l.sheet.cellPlace(l.header.bottom, twin),
+			return append(notes, message(l.sheet.cellPlace(l.header.bottom, twin),
 				"this second column of names is not read; to serve tables that stand side by side, put one below the other",
 				"ふたつ目の名前の列は読みません。横に並べた表を公開するには、縦に並べ直してください"))
 		}
@@ -112,13 +115,13 @@ func (f *File) findLayout(s *sheet, columns []string) (*layout, mismatch) {
 	if h := s.guessHeader(); h != nil {
 		return f.layoutOf(h, columns)
 	}
-	return nil, mismatch{err: f.errorf(s.place, "there is no data", "データがありません")}
+	return nil, mismatch{err: ErrorAt(s.place, "there is no data", "データがありません")}
 }
 
 // layoutAt reads a header from the line, if that holds the first column's title.
 func (f *File) layoutAt(s *sheet, line int, columns []string) (*layout, mismatch) {
-	want := Fold(columns[0])
-	key := slices.IndexFunc(s.rows[line], func(cell string) bool { return cell != "" && Fold(cell) == want })
+	want := fold.Key(columns[0])
+	key := slices.IndexFunc(s.rows[line], func(cell string) bool { return cell != "" && fold.Key(cell) == want })
 	if key < 0 {
 		return nil, mismatch{}
 	}
@@ -137,7 +140,7 @@ func (f *File) layoutOf(h *header, columns []string) (*layout, mismatch) {
 			l.positions = append(l.positions, found[0])
 			miss.found++
 		} else if miss.err == nil {
-			miss.err = &ColumnError{Column: name, message: f.describeMiss(h, name, found)}
+			miss.err = &ColumnError{Column: name, err: bilingual.Error("%s", "%s", f.describeMiss(h, name, found))}
 		}
 	}
 	if miss.err != nil {
@@ -148,34 +151,37 @@ func (f *File) layoutOf(h *header, columns []string) (*layout, mismatch) {
 
 // ColumnError says that a name fits no column of a file, or several.
 type ColumnError struct {
-	Column  string
-	message string
+	Column string
+	err    error
 }
 
-func (e *ColumnError) Error() string { return e.message }
+func (e *ColumnError) Error() string { return e.err.Error() }
 
-func (f *File) describeMiss(h *header, name string, found []int) string {
+// Unwrap returns the message in both languages.
+func (e *ColumnError) Unwrap() error { return e.err }
+
+func (f *File) describeMiss(h *header, name string, found []int) bilingual.Text {
 	s := h.sheet
 	if len(found) > 1 {
 		var choices []string
 		for _, column := range found[:min(len(found), wideGroup)] {
 			choices = append(choices, strings.TrimSpace(cellName(h.bottom, column)+" "+h.name(column)))
 		}
-		return f.message(s.place, "%q fits several columns (%s); use the full name, or rename one in the file",
+		return message(s.place, "%q fits several columns (%s); use the full name, or rename one in the file",
 			"%q に当たる列が複数あります（%s）。詳しい列名で指定するか、ファイルの列名を変えてください", name, strings.Join(choices, ", "))
 	}
 	h.titles = h.titles[:min(len(h.titles), maxColumns)]
 	names := h.names()
-	text := f.message(s.cellPlace(h.bottom, 0), "there is no column %q; the columns are %s", "列 %q がありません。ある列は %s です", name, quoteAll(names))
-	parts := strings.FieldsFunc(Fold(name), func(r rune) bool { return r == ',' || r == '、' })
+	text := message(s.cellPlace(h.bottom, 0), "there is no column %q; the columns are %s", "列 %q がありません。ある列は %s です", name, quoteAll(names))
+	parts := strings.FieldsFunc(fold.Key(name), func(r rune) bool { return r == ',' || r == '、' })
 	if len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return len(h.find(part)) == 0 }) {
-		return f.message(text, "write several columns as [%s]", "複数の列は、半角のカンマで区切って [%s] と書いてください", strings.Join(parts, ", "))
+		return message(text, "write several columns as [%s]", "複数の列は、半角のカンマで区切って [%s] と書いてください", strings.Join(parts, ", "))
 	}
 	if near := suggest.Closest(name, names); near != "" {
-		return f.message(text, "did you mean %q?", "%q の間違いではありませんか", near)
+		return message(text, "did you mean %q?", "%q の間違いではありませんか", near)
 	}
 	if f.encoding != "" && !strings.HasPrefix(f.encoding, "UTF") {
-		return f.message(text, "the file was read as %s; if that is wrong, set `encoding:`", "%s として読みました。違う場合は `encoding:` を指定してください", f.encoding)
+		return message(text, "the file was read as %s; if that is wrong, set `encoding:`", "%s として読みました。違う場合は `encoding:` を指定してください", f.encoding)
 	}
 	return text
 }

@@ -12,6 +12,8 @@ type sheet struct {
 	place  string // the file and sheet, as messages name them
 	rows   [][]string
 	merges []area
+	// links holds the addresses behind cells.
+	links map[point]string
 	// unsaved holds formula cells for which the file has no value.
 	unsaved map[point]bool
 	// zeros holds the cells that show something else in place of their zero.

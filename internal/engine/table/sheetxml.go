@@ -117,7 +117,7 @@ func scanSheet(s *sheet, data []byte, tableFiltered bool, zeros zeroTexts, left 
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.CharsetReader = charset.NewReaderLabel
-	s.unsaved, s.hidden = map[point]bool{}, map[int]bool{}
+	s.unsaved, s.hidden, s.links = map[point]bool{}, map[int]bool{}, map[point]string{}
 	line := -1
 	var cell xml.StartElement
 	var inValue, formula, saved, hidesZeros bool
@@ -149,6 +149,10 @@ func scanSheet(s *sheet, data []byte, tableFiltered bool, zeros zeroTexts, left 
 				s.filtered = isTrue(attribute(token, "filterMode"))
 			case "tablePart":
 				s.filtered = s.filtered || tableFiltered
+			case "hyperlink":
+				if at, ok := parsePoint(attribute(token, "ref")); ok {
+					s.links[at] = ""
+				}
 			case "mergeCell":
 				if merged, ok := parseArea(attribute(token, "ref")); ok {
 					s.merges = append(s.merges, merged)

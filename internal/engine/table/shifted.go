@@ -12,21 +12,21 @@ func (b *body) checkWidth(line int) error {
 	s := b.layout.sheet
 	cells, width := s.rows[line], len(b.layout.header.titles)
 	if len(cells) > width && (filled(cells[width:]) > 0 || len(cells) > b.usualWidth && hasSplitNumber(cells)) {
-		return b.file.errorf(s.cellPlace(line, width), `the row has %d cells and the header %d; put a value that holds the separator in quotes ("220,000")`,
+		return ErrorAt(s.cellPlace(line, width), `the row has %d cells and the header %d; put a value that holds the separator in quotes ("220,000")`,
 			`この行は %d 列、列名の行は %d 列です。区切り文字を含む値は引用符で囲んでください（"220,000"）`, len(cells), width)
 	}
 	if column := slices.Index(cells, "000"); column > 0 && hasSplitNumber(cells[column-1:column+1]) && !s.holdsCodes(line, column) {
-		return b.file.errorf(s.cellPlace(line, column-1), `%s,000 is split over two cells; put it in quotes, or leave out the comma`,
+		return ErrorAt(s.cellPlace(line, column-1), `%s,000 is split over two cells; put it in quotes, or leave out the comma`,
 			`%s,000 が 2 つのセルに分かれています。引用符（"）で囲むか、カンマを省いてください`, cells[column-1])
 	}
 	if len(cells) < min(width, b.usualWidth) {
 		if column := b.missingCell(cells); column >= 0 {
-			return b.file.errorf(s.cellPlace(line, column), "a cell seems to be left out, so the rest have moved left; keep the separator of an empty cell",
+			return ErrorAt(s.cellPlace(line, column), "a cell seems to be left out, so the rest have moved left; keep the separator of an empty cell",
 				"セルがひとつ抜けて、右の値がずれているようです。空欄でも区切り文字は省かないでください")
 		}
 	}
 	if s.unterminated && line == len(s.rows)-1 && len(cells) < min(width, b.usualWidth) && len(s.rows[line-1]) > len(cells) {
-		return b.file.errorf(s.cellPlace(line, len(cells)-1), "the file ends in the middle of a row; upload it again, or complete the row",
+		return ErrorAt(s.cellPlace(line, len(cells)-1), "the file ends in the middle of a row; upload it again, or complete the row",
 			"行の途中でファイルが終わっています。アップロードし直すか、行を最後まで入力してください")
 	}
 	return nil

@@ -4,7 +4,6 @@ package table
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"net/http"
 	"path"
@@ -27,7 +26,6 @@ const (
 type Options struct {
 	Sheets   []string // the sheets to read; empty for every visible one
 	Encoding string   // of a text file; empty to detect it
-	Japanese bool     // the language of errors and notes
 }
 
 // File is a parsed file whose header has not been looked for yet.
@@ -36,7 +34,7 @@ type File struct {
 	options  Options
 	encoding string // what a text file was found to be in
 	sheets   []*sheet
-	notes    []string
+	notes    []bilingual.Text
 }
 
 // Open parses a file's bytes. The name appears in messages only: the format is
@@ -48,14 +46,14 @@ func Open(name string, data []byte, options Options) (*File, error) {
 	case len(data) > MaxSize:
 		err = f.tooLarge()
 	case len(bytes.TrimSpace(data)) == 0:
-		err = f.errorf(f.name, "the file is empty; save or upload it again", "ファイルが空です。保存またはアップロードをやり直してください")
+		err = ErrorAt(f.name, "the file is empty; save or upload it again", "ファイルが空です。保存またはアップロードをやり直してください")
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		err = f.readWorkbook(data)
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		err = f.errorf(f.name, "this is an old .xls workbook, or has a password; save it as .xlsx without a password",
+		err = ErrorAt(f.name, "this is an old .xls workbook, or has a password; save it as .xlsx without a password",
 			"古い形式（.xls）か、パスワード付きのブックです。パスワードなしの .xlsx で保存してください")
 	case otherFormat(data) != "":
-		err = f.errorf(f.name, "this file is %s, not a table; open it in a spreadsheet, or type the list into one, and save it as .xlsx",
+		err = ErrorAt(f.name, "this file is %s, not a table; open it in a spreadsheet, or type the list into one, and save it as .xlsx",
 			"このファイルは表ではなく %s です。表計算ソフトで開くか入力し直して、.xlsx で保存してください", otherFormat(data))
 	default:
 		err = f.readText(data)
@@ -81,7 +79,12 @@ type Table struct {
 	Columns []string
 	Rows    []Row
 	Sheets  []SheetRows // the sheets that the rows came from
-	Notes   []string    // what was skipped, and why
+	// Units holds, for each column, the unit of its bare numbers, or "".
+	Units []string
+	// SheetNotes holds the captions and footnotes around the rows. They may be private.
+	SheetNotes []string
+	// Notes tell the owner what was skipped or assumed, each with its place.
+	Notes []bilingual.Text
 }
 
 // SheetRows counts the rows read from a sheet. A text file's sheet has no name.
@@ -112,12 +115,18 @@ func NewTable(name string, columns []string, rows [][]string) *Table {
 	for i, cells := range rows {
 		t.Rows[i] = Row{Cells: cleanAll(cells), AfterGap: true, line: i, layout: l}
 	}
+	t.findUnits()
 	return t
 }
 
 // Place names the file, sheet and cell of one of the row's columns.
 func (r Row) Place(column int) string {
 	return r.layout.sheet.cellPlace(r.line, max(r.layout.positions[column], 0))
+}
+
+// Link returns the address behind one of the row's cells, or "". It may have any scheme.
+func (r Row) Link(column int) string {
+	return r.layout.sheet.links[point{r.line, r.layout.positions[column]}]
 }
 
 // Sheet is the name of the row's sheet.
@@ -141,24 +150,18 @@ func (f *File) Grid() []Row {
 	return rows
 }
 
-func (f *File) sprintf(en, ja string, args ...any) string {
-	text := bilingual.Sprintf(en, ja, args...)
-	if f.options.Japanese {
-		return text.JA
-	}
-	return text.EN
+// message says something about a place: a file, a sheet or a cell.
+func message(place any, en, ja string, args ...any) bilingual.Text {
+	return bilingual.Sprintf("%s: %s", "%s: %s", place, bilingual.Sprintf(en, ja, args...))
 }
 
-func (f *File) message(place, en, ja string, args ...any) string {
-	return place + ": " + f.sprintf(en, ja, args...)
-}
-
-func (f *File) errorf(place, en, ja string, args ...any) error {
-	return errors.New(f.message(place, en, ja, args...))
+// ErrorAt is an error about a place.
+func ErrorAt(place any, en, ja string, args ...any) error {
+	return bilingual.Error("%s", "%s", message(place, en, ja, args...))
 }
 
 func (f *File) tooLarge() error {
-	return f.errorf(f.name, "the file holds more than %d MiB or %d cells once unpacked; remove the sheets, columns and pictures that are not needed",
+	return ErrorAt(f.name, "the file holds more than %d MiB or %d cells once unpacked; remove the sheets, columns and pictures that are not needed",
 		"ファイルの中身が %d MiB または %d セルを超えています。不要なシート・列・画像を削除してください", MaxSize>>20, maxCells)
 }
 
@@ -192,7 +195,7 @@ func (t *Tally) Add(place string) {
 }
 
 // Note appends the tally's note to notes, unless nothing was counted.
-func (t *Tally) Note(notes []string, text string) []string {
+func (t *Tally) Note(notes []bilingual.Text, en, ja string) []bilingual.Text {
 	if t.count == 0 {
 		return notes
 	}
@@ -200,5 +203,5 @@ func (t *Tally) Note(notes []string, text string) []string {
 	if more := t.count - len(places); more > 0 {
 		places = append(slices.Clip(places), fmt.Sprintf("… (+%d)", more))
 	}
-	return append(notes, strings.Join(places, ", ")+": "+text)
+	return append(notes, message(strings.Join(places, ", "), "%s", "%s", bilingual.Text{EN: en, JA: ja}))
 }

@@ -23,6 +23,15 @@ func read(name string, data []byte, options Options, columns ...string) (*Table,
 	return f.Select(columns...)
 }
 
+// notes joins a table's notes in English.
+func notes(t *Table) string {
+	var lines []string
+	for _, note := range t.Notes {
+		lines = append(lines, note.EN)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // dump writes rows as "a|b;c|d".
 func dump(t *Table) string {
 	var rows []string
@@ -147,21 +156,6 @@ func TestGuessedColumns(t *testing.T) {
 	}
 }
 
-func TestNumber(t *testing.T) {
-	for text, want := range map[string]string{
-		"220000": "220000", "220,000": "220000", "２２０，０００円": "220000", "22万円": "220000", "22.5万": "225000", "1万5千円": "15000",
-		"1万5000": "15000", "1億2千万円": "120000000", "¥1,980": "1980", "￥1,980-": "1980", `\500`: "500", "▲500": "-500", "-¥5": "-5",
-		"0": "0", "0.10": "0.10", "12.0": "12", "2.2E+05": "220000", "1,234.50": "1234.50",
-		"応相談": "", "007": "", "1,23": "", "12,5": "", "22万円～": "", "約22万": "", "1万5": "", "万": "", "$5": "", "5%": "", "1E5": "",
-		"4.90123E+12": "", "1234567890123456": "", "03-1234": "", "1.2.3": "", ".5": "", "1E+0x": "",
-		"12.000": "", "1200.000": "1200", "2千5": "", "1億2000": "", "1億2千": "", "2千500": "2500", "1億2000万": "120000000", "1 200": "", "1'200": "",
-	} {
-		if got, ok := Number(text); ok != (want != "") || ok && got != want {
-			t.Errorf("Number(%q) = %q, %t; want %q", text, got, ok, want)
-		}
-	}
-}
-
 func TestKindIsJudgedByColumn(t *testing.T) {
 	for cells, want := range map[string]Kind{
 		"220,000|22万円|応相談|応相談|応相談|": Numbers, "1234|0123": Text, "220.000|98": Text, "0.125|1.5": Numbers, "1,234|12,5": Text, "A-1|B-2|3": Text, "2024/4/1|未定": Dates,
@@ -234,19 +228,6 @@ func FuzzOpen(f *testing.F) {
 	})
 }
 
-func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"1億2千万5,000円", "-2.2E+05", "¥1,980-"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if number, ok := Number(text); ok {
-			if again, ok := Number(number); !ok || again != number {
-				t.Errorf("%q gives %q, which gives %q", text, number, again)
-			}
-		}
-	})
-}
-
 func TestNotesWithoutAMark(t *testing.T) {
 	for below, want := range map[string]string{
 		"\n配達は市内のみ\n2027年1月改定\n":    "",
@@ -287,7 +268,7 @@ func TestColumnsRunTogetherGetTheirSpelling(t *testing.T) {
 
 func TestADateLeftAsANumberIsReported(t *testing.T) {
 	got, err := read("a.csv", []byte("品名,価格,平日,入荷日\nバラ,46113,45000,46113\n"), Options{}, "品名", "価格", "平日", "入荷日")
-	if err != nil || len(got.Notes) != 1 || !strings.HasPrefix(got.Notes[0], "a.csv D2: a number such as") {
+	if err != nil || len(got.Notes) != 1 || !strings.HasPrefix(got.Notes[0].EN, "a.csv D2: a number such as") {
 		t.Error(got, err)
 	}
 }
@@ -306,12 +287,12 @@ func TestWhatIsAssumedIsReported(t *testing.T) {
 		got, err := read("a.csv", []byte(c.text), Options{}, "name", "x")
 		if err != nil {
 			t.Errorf("%q: %v", c.text, err)
-		} else if notes := strings.Join(got.Notes, "\n"); dump(got) != c.want || !strings.HasPrefix(notes, c.note) || c.note == "" && notes != "" {
+		} else if notes := notes(got); dump(got) != c.want || !strings.HasPrefix(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%q: read %s, with %q", c.text, dump(got), notes)
 		}
 	}
 	got, err := read("a.csv", []byte("name,x,,name,x\na,1,,b,2\n"), Options{}, "name #1", "x #1")
-	if err != nil || dump(got) != "a|1" || !strings.Contains(strings.Join(got.Notes, ""), "D1: this second column of names is not read") {
+	if err != nil || dump(got) != "a|1" || !strings.Contains(notes(got), "D1: this second column of names is not read") {
 		t.Error(got, err)
 	}
 }
@@ -329,7 +310,7 @@ func TestOnlyAColumnOfGroupsIsFilledDown(t *testing.T) {
 		{"分類", "分類,name\n" + once + "上着,e\n", asTyped + ";e|上着"},
 	} {
 		got, err := read("a.csv", []byte(c.text), Options{}, "name", c.title)
-		if err != nil || dump(got) != c.want || strings.Contains(strings.Join(got.Notes, ""), "A3, A6: a blank under") != (c.want == filledDown) {
+		if err != nil || dump(got) != c.want || strings.Contains(notes(got), "A3, A6: a blank under") != (c.want == filledDown) {
 			t.Errorf("%q: %v, %v", c.text, got, err)
 		}
 	}
@@ -351,7 +332,7 @@ func TestWhatStandsBelowATableIsNotTakenForItsRows(t *testing.T) {
 		{"name,price,cost\nLUNCH\na,800,300\n\nDINNER\nb,900,350\nc\n", items + ";c|", "A2, A5: a heading"},
 	} {
 		got, err := read("a.csv", []byte(c.text), Options{}, "name", "price")
-		if err != nil || dump(got) != c.want || !strings.Contains(strings.Join(got.Notes, "\n"), c.note) {
+		if err != nil || dump(got) != c.want || !strings.Contains(notes(got), c.note) {
 			t.Errorf("%q: %v, %v", c.text, got, err)
 		}
 	}

@@ -40,15 +40,15 @@ func (f *File) decode(data []byte) (string, error) {
 		f.encoding = encoding
 	}
 	if doubtful {
-		f.notes = append(f.notes, f.message(f.name, "read as %s, with little text to tell by; if the names look wrong, set `encoding:`",
+		f.notes = append(f.notes, message(f.name, "read as %s, with little text to tell by; if the names look wrong, set `encoding:`",
 			"%s として読みました。文字化けしている場合は `encoding:` を指定してください", encoding))
 	}
 	text, err := charset.DecodeAs(data, encoding)
 	if damage, ok := errors.AsType[*charset.Error](err); ok {
-		return "", f.errorf(f.name, "line %d is not %s text; save the file again as CSV UTF-8, or set `encoding:`",
+		return "", ErrorAt(f.name, "line %d is not %s text; save the file again as CSV UTF-8, or set `encoding:`",
 			"%d 行目を %s として読めません。「CSV UTF-8」で保存し直すか、`encoding:` を指定してください", damage.Line, encoding)
 	} else if err != nil {
-		return "", f.errorf(f.name, "unknown encoding %q; use shift_jis, utf-8, utf-16 or euc-jp",
+		return "", ErrorAt(f.name, "unknown encoding %q; use shift_jis, utf-8, utf-16 or euc-jp",
 			"文字コード %q は使えません。shift_jis、utf-8、utf-16、euc-jp のどれかを指定してください", encoding)
 	}
 	return text, nil
@@ -105,7 +105,7 @@ func (f *File) readRecords(s *sheet, text string, separator rune) error {
 		if err != nil {
 			column := len(record)
 			if record = splitStrayQuotes(strings.TrimSuffix(line, "\n"), separator, width); record == nil {
-				return f.errorf(s.cellPlace(len(s.rows), column), `a quotation mark (") is not closed; close it, or save the file again from a spreadsheet`,
+				return ErrorAt(s.cellPlace(len(s.rows), column), `a quotation mark (") is not closed; close it, or save the file again from a spreadsheet`,
 					`引用符（"）が閉じていません。閉じるか、表計算ソフトで保存し直してください`)
 			}
 		}

@@ -38,7 +38,7 @@ func (f *File) readWorkbook(data []byte) (err error) {
 		case len(f.options.Sheets) > 0 && !hasName(f.options.Sheets, entry.Name):
 			continue
 		case entry.State != "" && entry.State != "visible":
-			f.notes = append(f.notes, f.message(s.place, "the sheet is hidden, and was skipped", "非表示のシートなので読みません"))
+			f.notes = append(f.notes, message(s.place, "the sheet is hidden, and was skipped", "非表示のシートなので読みません"))
 			continue
 		}
 		if scanSheet(s, sheetXML(book, entry.ID), tableFiltered, zeros, left) != nil {
@@ -49,6 +49,9 @@ func (f *File) readWorkbook(data []byte) (err error) {
 		}
 		if err := f.readCells(book, s, left); err != nil {
 			return err
+		}
+		for at := range s.links {
+			_, s.links[at], _ = book.GetCellHyperLink(s.name, cellName(at.line, at.column))
 		}
 		f.sheets = append(f.sheets, s)
 	}
@@ -64,19 +67,19 @@ func (f *File) checkSheets(all []string) error {
 	for _, name := range f.options.Sheets {
 		switch {
 		case !hasName(all, name):
-			return f.errorf(f.name, "there is no sheet %q; the sheets are %s", "シート %q がありません。あるシートは %s です", name, quoteAll(all))
+			return ErrorAt(f.name, "there is no sheet %q; the sheets are %s", "シート %q がありません。あるシートは %s です", name, quoteAll(all))
 		case !slices.ContainsFunc(f.sheets, func(s *sheet) bool { return SameName(s.name, name) }):
-			return f.errorf(f.name, "the sheet %q is hidden; unhide it to serve it", "シート %q は非表示です。公開するには再表示してください", name)
+			return ErrorAt(f.name, "the sheet %q is hidden; unhide it to serve it", "シート %q は非表示です。公開するには再表示してください", name)
 		}
 	}
 	if len(f.sheets) == 0 {
-		return f.errorf(f.name, "every sheet is hidden", "すべてのシートが非表示です")
+		return ErrorAt(f.name, "every sheet is hidden", "すべてのシートが非表示です")
 	}
 	return nil
 }
 
 func (f *File) damaged() error {
-	return f.errorf(f.name, "the workbook is damaged, cut short or not .xlsx; save it as .xlsx and upload it again",
+	return ErrorAt(f.name, "the workbook is damaged, cut short or not .xlsx; save it as .xlsx and upload it again",
 		"ブックが壊れているか、途中で切れているか、.xlsx ではありません。.xlsx で保存してアップロードし直してください")
 }
 

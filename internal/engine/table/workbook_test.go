@@ -186,7 +186,7 @@ func TestFormulasAndBrokenXML(t *testing.T) {
 		if err != nil {
 			text = err.Error()
 		} else {
-			text = dump(got) + " " + strings.Join(got.Notes, " ")
+			text = dump(got) + " " + notes(got)
 		}
 		if !strings.HasPrefix(text, want) {
 			t.Errorf("%s: got %s", cell, text)
@@ -220,7 +220,7 @@ func TestSheets(t *testing.T) {
 	if err != nil || dump(got) != "PCX|1|Honda;SR400|2|Yamaha" {
 		t.Fatal(got, err)
 	}
-	if notes := strings.Join(got.Notes, "\n"); !strings.Contains(notes, "[Old]: the sheet is hidden") || !strings.Contains(notes, "[Sheet1]") {
+	if notes := notes(got); !strings.Contains(notes, "[Old]: the sheet is hidden") || !strings.Contains(notes, "[Sheet1]") {
 		t.Error(notes)
 	}
 	if got, err := read("a.xlsx", data, Options{Sheets: []string{"yamaha"}}, "name"); err != nil || dump(got) != "SR400" {
@@ -255,7 +255,7 @@ func TestHiddenRowsAreWithdrawnUnlessOnlyOutOfView(t *testing.T) {
 			return errors.Join(setRows(book, first, []any{"name", "price"}, []any{"a", 1}, []any{"b", 2}, []any{"c", "〃"}),
 				book.SetRowVisible(first, 3, false), c.also(book))
 		}), Options{}, "name", "price")
-		if err != nil || dump(got) != c.want || !strings.Contains(strings.Join(got.Notes, ""), c.note) {
+		if err != nil || dump(got) != c.want || !strings.Contains(notes(got), c.note) {
 			t.Errorf("%s: %v, %v", name, got, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
@@ -18,9 +19,9 @@ func (c *Catalog) readAliases(data []byte, items []search.Item) (aliases []Alias
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil, nil
 	}
-	f, err := table.Open(filepath.Base(string(c.config.Aliases)), data, c.tableOptions())
+	f, err := table.Open(filepath.Base(string(c.config.Aliases)), data, table.Options{})
 	if err != nil {
-		return nil, nil, c.config.At("aliases").Wrap(err)
+		return nil, nil, c.wrap(c.config.At("aliases"), err)
 	}
 	rows, word, target := findAliasColumns(f.Grid())
 	var incomplete, idle table.Tally
@@ -38,9 +39,8 @@ func (c *Catalog) readAliases(data []byte, items []search.Item) (aliases []Alias
 			idle.Add(places[i])
 		}
 	}
-	pick := c.options.Language.Pick
-	notes = incomplete.Note(nil, pick("a row that lacks the alias or its target was skipped", "別名か対象のない行なので読みません"))
-	return aliases, idle.Note(notes, pick("no item's name contains this target, so its alias finds nothing", "この対象を名前に含む品目がないので、別名で検索しても見つかりません")), nil
+	found := incomplete.Note(nil, "a row that lacks the alias or its target was skipped", "別名か対象のない行なので読みません")
+	return aliases, c.render(idle.Note(found, "no item's name contains this target, so its alias finds nothing", "この対象を名前に含む品目がないので、別名で検索しても見つかりません")), nil
 }
 
 // findAliasColumns returns the rows under the header, if there is one, and the
@@ -66,7 +66,7 @@ func findAliasColumns(rows []table.Row) (body []table.Row, word, target int) {
 }
 
 func indexOfTitle(cells []string, titles ...string) int {
-	return slices.IndexFunc(cells, func(text string) bool { return slices.Contains(titles, table.Fold(text)) })
+	return slices.IndexFunc(cells, func(text string) bool { return slices.Contains(titles, fold.Key(text)) })
 }
 
 func firstFilled(cells []string, except int) int {

@@ -1,12 +1,13 @@
 package catalog
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
 
@@ -29,17 +30,16 @@ type group struct {
 // grouper sorts a table's rows into items.
 type grouper struct {
 	columns
-	language madoguchi.Language
-	groups   []*group
-	byKey    map[string]*group
+	groups []*group
+	byKey  map[string]*group
 	// outline is set for a table that often leaves a name blank to mean "as above".
 	outline bool
 
 	continued, skipped, unnamed, unnumbered, scattered table.Tally
 }
 
-func groupRows(t *table.Table, cols columns, language madoguchi.Language) ([]*group, []string, error) {
-	g := &grouper{columns: cols, language: language, byKey: make(map[string]*group, len(t.Rows))}
+func groupRows(t *table.Table, cols columns) ([]*group, []bilingual.Text, error) {
+	g := &grouper{columns: cols, byKey: make(map[string]*group, len(t.Rows))}
 	nameless := 0
 	for _, row := range t.Rows {
 		if row.Cells[nameColumn] == "" {
@@ -47,7 +47,7 @@ func groupRows(t *table.Table, cols columns, language madoguchi.Language) ([]*gr
 		}
 	}
 	if nameless == len(t.Rows) {
-		return nil, nil, g.errorf(t.Rows[0].Place(nameColumn), "the column %q holds no names", "列 %q に名前がひとつもありません", cols.names[nameColumn])
+		return nil, nil, table.ErrorAt(t.Rows[0].Place(nameColumn), "the column %q holds no names", "列 %q に名前がひとつもありません", cols.names[nameColumn])
 	}
 	g.outline = 3*nameless >= len(t.Rows)
 
@@ -67,18 +67,13 @@ func groupRows(t *table.Table, cols columns, language madoguchi.Language) ([]*gr
 	}
 	g.assignIDs()
 
-	notes := g.continued.Note(nil, language.Pick("a row without a name was read as part of the item above", "名前のない行を、上の品目の続きとして読みます"))
-	notes = g.skipped.Note(notes, language.Pick("a row without a name or an id was skipped", "名前か ID のない行なので読みません"))
-	notes = g.unnamed.Note(notes, language.Pick("the name is empty, so the item goes by its other columns", "名前が空欄なので、ほかの列の値を名前にします"))
-	notes = g.unnumbered.Note(notes, language.Pick("the id is empty, so the name serves as the id", "ID が空欄なので、名前を ID にします"))
-	notes = g.scattered.Note(notes, language.Pick(
-		"this item is on an earlier sheet too, and its rows were joined; to tell them apart, add `(sheet)` to `show`",
-		"前のシートにもある品目なので、ひとつにまとめます。区別するには show に `(sheet)` を加えてください"))
+	notes := g.continued.Note(nil, "a row without a name was read as part of the item above", "名前のない行を、上の品目の続きとして読みます")
+	notes = g.skipped.Note(notes, "a row without a name or an id was skipped", "名前か ID のない行なので読みません")
+	notes = g.unnamed.Note(notes, "the name is empty, so the item goes by its other columns", "名前が空欄なので、ほかの列の値を名前にします")
+	notes = g.unnumbered.Note(notes, "the id is empty, so the name serves as the id", "ID が空欄なので、名前を ID にします")
+	notes = g.scattered.Note(notes, "this item is on an earlier sheet too, and its rows were joined; to tell them apart, add `(sheet)` to `show`",
+		"前のシートにもある品目なので、ひとつにまとめます。区別するには show に `(sheet)` を加えてください")
 	return g.groups, notes, nil
-}
-
-func (g *grouper) errorf(place, en, ja string, args ...any) error {
-	return errors.New(place + ": " + fmt.Sprintf(g.language.Pick(en, ja), args...))
 }
 
 func cell(row table.Row, column int) string {
@@ -113,7 +108,7 @@ func (g *grouper) continues(row, above table.Row) bool {
 }
 
 func isNumber(text string) bool {
-	_, ok := table.Number(text)
+	_, ok := quantity.Number(text)
 	return ok
 }
 
@@ -137,7 +132,7 @@ func (g *grouper) add(row table.Row) (bool, error) {
 		return false, nil
 	}
 	if strings.Contains(id, "E+") && strings.Trim(id, "0123456789.E+") == "" {
-		return false, g.errorf(row.Place(g.id), "a spreadsheet shortened the id to %s; format the column as text and enter it again",
+		return false, table.ErrorAt(row.Place(g.id), "a spreadsheet shortened the id to %s; format the column as text and enter it again",
 			"ID が %s と省略されています。列の表示形式を「文字列」にして入力し直してください", id)
 	}
 	key := g.key(row)
@@ -149,7 +144,7 @@ func (g *grouper) add(row table.Row) (bool, error) {
 	case item.name == "":
 		item.name = name
 	case name != "" && !table.SameName(name, item.name):
-		return false, g.errorf(row.Place(g.id), "the id %q is %q here, but %q at %s; give each item its own id",
+		return false, table.ErrorAt(row.Place(g.id), "the id %q is %q here, but %q at %s; give each item its own id",
 			"ID %q はここでは %q ですが、%[4]s では %[3]q です。品目ごとに別の ID を付けてください", id, name, item.name, item.rows[0].Place(g.id))
 	}
 	if n := len(item.rows); n > 0 && item.rows[n-1].Sheet() != row.Sheet() && !slices.Contains(g.names, table.SheetColumn) {
@@ -164,9 +159,9 @@ func (g *grouper) key(row table.Row) string {
 	if id := cell(row, g.id); id != "" {
 		return id
 	}
-	key := cellEnd + table.Fold(row.Cells[nameColumn])
+	key := cellEnd + fold.Key(row.Cells[nameColumn])
 	for _, column := range g.search {
-		key += cellEnd + table.Fold(row.Cells[column])
+		key += cellEnd + fold.Key(row.Cells[column])
 	}
 	return key
 }

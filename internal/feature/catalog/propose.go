@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/text"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
@@ -33,7 +34,7 @@ func NewSurvey(t *table.Table) *Survey {
 	top.Rows = t.Rows[:min(len(t.Rows), surveyRows)]
 	s := &Survey{table: &top}
 	for column, title := range t.Columns {
-		p, seen, size := profile{title: table.Fold(title), kind: top.Kind(column)}, map[string]bool{"": true}, 0
+		p, seen, size := profile{title: fold.Key(title), kind: top.Kind(column)}, map[string]bool{"": true}, 0
 		for _, row := range top.Rows {
 			value := row.Cells[column]
 			if value != "" {

@@ -8,7 +8,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
@@ -75,9 +77,9 @@ func (c *Catalog) readItems(name string, content Content) (search.Source, Summar
 	if err != nil {
 		return search.Source{}, Summary{}, err
 	}
-	groups, notes, err := groupRows(t, cols, c.options.Language)
+	groups, notes, err := groupRows(t, cols)
 	if err != nil {
-		return search.Source{}, Summary{}, c.config.Wrap(err)
+		return search.Source{}, Summary{}, c.wrap(c.config.Place, err)
 	}
 	kinds := make([]table.Kind, len(cols.show))
 	for i, column := range cols.show {
@@ -85,7 +87,7 @@ func (c *Catalog) readItems(name string, content Content) (search.Source, Summar
 	}
 
 	src := search.Source{Topic: c.topic(), Items: make([]search.Item, len(groups))}
-	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: append(t.Notes, notes...)}
+	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: c.render(append(t.Notes, notes...))}
 	for i, g := range groups {
 		item := search.Item{ID: g.id, Name: g.name, Reading: cell(g.rows[0], cols.reading), Payload: encodeRows(g.rows, cols.show, kinds)}
 		for _, column := range cols.search {
@@ -125,25 +127,37 @@ func (c *Catalog) numbers() []search.Number {
 	return numbers
 }
 
-func (c *Catalog) tableOptions() table.Options {
-	return table.Options{Japanese: c.options.Language == madoguchi.Japanese}
+// wrap puts an error at a place in the config, in the owner's language.
+func (c *Catalog) wrap(place config.Place, err error) error {
+	if err == nil {
+		return nil
+	}
+	return place.Wrap(errors.New(bilingual.Of(err).In(c.options.Language)))
+}
+
+// render gives notes in the owner's language.
+func (c *Catalog) render(notes []bilingual.Text) []string {
+	var lines []string
+	for _, note := range notes {
+		lines = append(lines, note.In(c.options.Language))
+	}
+	return lines
 }
 
 func (c *Catalog) selectColumns(name string, content Content, names []string) (*table.Table, error) {
 	if content.Columns != nil {
 		return c.selectFromQuery(name, content, names)
 	}
-	options := c.tableOptions()
-	options.Sheets, options.Encoding = c.config.Sheet, c.config.Encoding
+	options := table.Options{Sheets: c.config.Sheet, Encoding: c.config.Encoding}
 	f, err := table.Open(name, content.File, options)
 	if err != nil {
-		return nil, c.config.At("file").Wrap(err)
+		return nil, c.wrap(c.config.At("file"), err)
 	}
 	t, err := f.Select(names...)
 	if missing, ok := errors.AsType[*table.ColumnError](err); ok {
-		return nil, c.placeOf(missing.Column).Wrap(err)
+		return nil, c.wrap(c.placeOf(missing.Column), err)
 	}
-	return t, c.config.At("file").Wrap(err)
+	return t, c.wrap(c.config.At("file"), err)
 }
 
 func (c *Catalog) selectFromQuery(name string, content Content, names []string) (*table.Table, error) {
@@ -185,10 +199,10 @@ func distinctValues(rows []table.Row, column int) []string {
 func sizes(values, units []string) []float64 {
 	var found []float64
 	for _, value := range values {
-		for part := range strings.SplitSeq(table.Fold(value), "/") {
-			number, ok := table.Number(part)
+		for part := range strings.SplitSeq(fold.Key(value), "/") {
+			number, ok := quantity.Number(part)
 			for i := 0; !ok && i < len(units); i++ {
-				number, ok = table.Number(strings.TrimSuffix(part, table.Fold(units[i])))
+				number, ok = quantity.Number(strings.TrimSuffix(part, fold.Key(units[i])))
 			}
 			if size, err := strconv.ParseFloat(number, 64); ok && err == nil {
 				found = append(found, size)

@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
 
@@ -100,7 +101,7 @@ func encodeRows(rows []table.Row, show []int, kinds []table.Kind) []byte {
 func encodeCell(text string, kind table.Kind) string {
 	switch kind {
 	case table.Numbers:
-		if number, ok := table.Number(text); ok {
+		if number, ok := quantity.Number(text); ok {
 			return numberMark + number
 		}
 	case table.Dates:

@@ -14,11 +14,11 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/text"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -121,7 +121,7 @@ func (f *field) cleanInteger(text string) (string, error) {
 		return "", bilingual.Error("Please write a whole number without a dot, which may mean thousands or decimals.",
 			"ピリオドは桁区切りとも小数点とも読めるため、付けずに整数で入力してください。")
 	}
-	if number, ok := table.Number(text); ok && !strings.ContainsAny(text, `円¥\`) {
+	if number, ok := quantity.Number(text); ok && !strings.ContainsAny(text, `円¥\`) {
 		return number, nil
 	}
 	return text, nil

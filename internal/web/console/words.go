@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
@@ -46,7 +46,7 @@ func mailto(address string) string {
 
 // amount groups the digits of a price that is a number.
 func amount(text string) string {
-	if number, ok := table.Number(text); ok {
+	if number, ok := quantity.Number(text); ok {
 		return decimal.GroupDigits(number)
 	}
 	return text

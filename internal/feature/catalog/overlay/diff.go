@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 )
 
@@ -82,7 +83,7 @@ func priceColumns(items []catalog.Item) []int {
 }
 
 func namesMoney(column string) bool {
-	column = table.Fold(column)
+	column = fold.Key(column)
 	return slices.ContainsFunc([]string{
 		"価", "値段", "額", "料", "代", "費", "円", "税", "相場", "¥", "price", "cost", "fee", "amount", "offer", "yen", "$",
 	}, func(word string) bool { return strings.Contains(column, word) })
@@ -123,7 +124,7 @@ func (d *Diff) compareItem(before, after catalog.Item, prices []int) {
 // plain spells a number the same whether or not its column counts as numbers.
 func plain(cell catalog.Cell) string {
 	if !cell.Number {
-		if number, ok := table.Number(cell.Text); ok {
+		if number, ok := quantity.Number(cell.Text); ok {
 			return number
 		}
 	}

@@ -1,9 +1,13 @@
-package table
+// Package quantity reads numbers as people type them in price lists and forms.
+//
+// [Number] takes only what is one exact number, and is what amounts are added up
+// from. [Parse] also takes ranges and units, and is what values are compared by.
+// Both refuse text that could mean two things, such as 1万5 or 12,5.
+package quantity
 
 import (
 	"math/big"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,11 +18,14 @@ import (
 // of digits are codes.
 const maxDigits = 15
 
+// maxLength is the most bytes that a quantity is written in.
+const maxLength = 80
+
 // Number reads a quantity as people type it (220,000 ２２万円 ¥1,980 1万5千円 ▲500)
 // and returns it as an exact decimal. Digits with a leading zero are a code,
 // not a number.
 func Number(cell string) (string, bool) {
-	if first, _ := utf8.DecodeRuneInString(cell); len(cell) > 80 || unicode.IsLetter(first) || !strings.ContainsAny(cell, "0123456789０１２３４５６７８９") {
+	if first, _ := utf8.DecodeRuneInString(cell); len(cell) > maxLength || unicode.IsLetter(first) || !strings.ContainsAny(cell, "0123456789０１２３４５６７８９") {
 		return "", false
 	}
 	sign, text := cutSign(width.Narrow.String(cell))
@@ -155,22 +162,4 @@ func sumScales(text string, scales []scale, read func(string) (*big.Rat, bool)) 
 		return nil, false
 	}
 	return sum.Add(sum, rest), true
-}
-
-// Date reads a date that starts with its year or names its month (2024/4/1,
-// 2024年4月1日, 1 Apr 2024) and returns it as 2024-04-01. Others are ambiguous.
-func Date(cell string) (string, bool) {
-	if len(cell) < len("2024/4/1") || len(cell) > 36 {
-		return "", false
-	}
-	text := width.Narrow.String(cell)
-	if !strings.Contains(text, "19") && !strings.Contains(text, "20") {
-		return "", false
-	}
-	for _, layout := range []string{"2006/1/2", "2006-1-2", "2006年1月2日", "2 Jan 2006", "2-Jan-2006", "Jan 2, 2006"} {
-		if date, err := time.Parse(layout, text); err == nil {
-			return date.Format(time.DateOnly), true
-		}
-	}
-	return "", false
 }
