@@ -47,7 +47,8 @@ type Job struct {
 	Arguments jsontext.Value            `json:"arguments,omitzero"`
 	Answers   map[string]jsontext.Value `json:"answers,omitempty"`
 	Client    Client                    `json:"client,omitzero"`
-	CutShort  int                       `json:"cut_short,omitzero"` // runs that began and did not end, counting the present one
+	Confirmed []byte                    `json:"confirmed,omitempty"` // the digest of the Preview.Basis that the person agreed to
+	CutShort  int                       `json:"cut_short,omitzero"`  // runs that began and did not end, counting the present one
 }
 
 // Jobs stores and queues jobs. For each queued job it calls [Server.RunJob],
@@ -87,6 +88,10 @@ func (c *call) startJob(ctx context.Context) error {
 		ID: rand.Text(), Tool: c.tool.Name, Caller: c.request.Caller,
 		Created: now, Updated: now, Expires: now.Add(jobLifetime), Status: JobWorking,
 		Arguments: c.request.Arguments.Clone(), Answers: cloneAnswers(c.input.Answers), Client: c.request.Client,
+	}
+	if c.tool.Risk == Confirm {
+		digest := c.preview.digest()
+		job.Confirmed = digest[:]
 	}
 	if !job.Client.Tasks {
 		job.Client = Client{} // get_job cannot carry a question, so the job must not wait for an answer
@@ -159,7 +164,7 @@ func (j *Job) ended() bool { return j.Status != JobWorking && j.Status != JobInp
 func (j *Job) setStatus(status JobStatus) {
 	j.Status, j.Updated = status, time.Now().UTC()
 	if j.ended() {
-		j.Arguments, j.Answers, j.Input = nil, nil, nil
+		j.Arguments, j.Answers, j.Input, j.Confirmed = nil, nil, nil, nil
 	}
 }
 

@@ -1,6 +1,7 @@
 package madoguchi
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -37,7 +38,7 @@ func (s *Server) RunJob(ctx context.Context, id string) error {
 		Name: job.Tool, Arguments: job.Arguments, Caller: job.Caller, Transport: "job",
 		Client: job.Client, Answers: job.Answers, OnProgress: watch.report,
 	})
-	result, failure := c.resume(job.CutShort - 1)
+	result, failure := c.resume(job)
 	stop()
 	watching.Wait()
 	if failure != nil && ctx.Err() != nil { // the worker is stopping, so the job is left for the next one
@@ -57,7 +58,8 @@ func (s *Server) RunJob(ctx context.Context, id string) error {
 }
 
 // resume takes up the road where the call left it for the queue.
-func (c *call) resume(cutShort int) (*Result, error) {
+func (c *call) resume(job *Job) (*Result, error) {
+	cutShort := job.CutShort - 1 // less the present run
 	c.inJob, c.tool = true, c.listing.tools[c.request.Name]
 	if c.tool != nil {
 		c.deadline = c.started.Add(cmp.Or(c.tool.Timeout, jobTimeout))
@@ -74,7 +76,7 @@ func (c *call) resume(cutShort int) (*Result, error) {
 				"The server stopped %d times while running this job, so it was given up. Ask for less, or tell the owner.",
 				"このジョブの実行中にサーバーが%d回停止したため、中止しました。内容を減らすか、管理者にお知らせください。", cutShort)
 		}
-		err := c.runInJob()
+		err := c.runInJob(job)
 		if requests, ok := errors.AsType[inputNeeded](err); ok {
 			c.outcome = "input_required"
 			return &Result{Input: requests}, nil
@@ -83,13 +85,24 @@ func (c *call) resume(cutShort int) (*Result, error) {
 	})
 }
 
-func (c *call) runInJob() error {
-	for _, stage := range [...]func(context.Context) error{c.decodeToolArguments, c.openInput, c.prepare, c.act} {
-		if err := stage(c); err != nil {
+func (c *call) runInJob(job *Job) error {
+	for _, step := range [...]func(context.Context) error{c.decodeToolArguments, c.openInput, c.prepare} {
+		if err := step(c); err != nil {
 			return err
 		}
 	}
-	return nil
+	// The job may have waited long, so its preview was made again. It may act
+	// only on the facts that the person saw.
+	digest := c.preview.digest()
+	switch {
+	case len(job.Confirmed) == 0 || bytes.Equal(job.Confirmed, digest[:]):
+		return c.act(c)
+	case job.CutShort > 1: // an earlier run may be what changed them
+		return c.outcomeUnknown()
+	}
+	return c.errorf(Conflict,
+		"The details changed after they were confirmed, so nothing was done. Call again for a new preview.",
+		"確認のあとで内容が変わったため、何も行っていません。もう一度呼び出して確認をやり直してください。")
 }
 
 func (j *Job) settle(result *Result, failure error) {

@@ -70,6 +70,27 @@ func TestAConfirmedLongToolStartsOneJob(t *testing.T) {
 	})
 }
 
+func TestAConfirmedJobActsOnlyOnWhatWasShown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, madoguchi.Options{})
+		preview := func(ctx context.Context, _ madoguchi.Args) (madoguchi.Preview, error) {
+			if madoguchi.RequestOf(ctx).Transport == "job" {
+				return madoguchi.Preview{Text: "Pay 900", Basis: "900"}, nil
+			}
+			return madoguchi.Preview{Text: "Pay 100", Basis: "100"}, nil
+		}
+		tool := madoguchi.Tool{Name: "order", Risk: madoguchi.Confirm, Long: true, Preview: preview}
+		f.must(madoguchi.AddTool(f.Server, tool, func(ctx context.Context, _ order) (receipt, error) {
+			t.Errorf("acted on %q", madoguchi.PreviewOf(ctx).Text)
+			return receipt{}, nil
+		}))
+		id := f.reply(ordering("PCX", f.reply(ordering("PCX", "")).Token)).JobID
+		synctest.Wait()
+		job := f.result(&madoguchi.Request{Kind: madoguchi.GetJob, Name: id}).Job
+		equal(t, "code", job.Error.Code, madoguchi.Conflict)
+	})
+}
+
 func TestAnInterruptedWriteIsNotRunAgain(t *testing.T) {
 	for risk, want := range map[madoguchi.Risk]string{madoguchi.Read: "completed", madoguchi.Write: "failed"} {
 		f := newFixture(t, madoguchi.Options{})
