@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
@@ -16,6 +17,7 @@ import (
 type call struct {
 	lazyDeadline
 	callState
+	dispatching sync.Mutex
 }
 
 type callState struct {
@@ -88,7 +90,10 @@ func travel(ctx context.Context, request *Request) (*Result, error) {
 	if c == nil {
 		return nil, errors.New("middleware must pass on a context derived from the one it got")
 	}
-	c.request, c.result = request, Result{}
+	// Middleware may call this again, even at the same time. Each run starts afresh.
+	c.dispatching.Lock()
+	defer c.dispatching.Unlock()
+	c.callState = callState{server: c.server, listing: c.listing, request: request, started: c.started}
 	var err error
 	switch request.Kind {
 	case CallTool:
@@ -110,7 +115,7 @@ func travel(ctx context.Context, request *Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &c.result, nil
+	return new(c.result), nil
 }
 
 // admit authorises the call and counts it. A refused call counts too, so that
@@ -141,14 +146,13 @@ func (c *call) callTool(ctx context.Context) error {
 	if err := c.decodeToolArguments(ctx); err != nil {
 		return err
 	}
-	if c.tool.Risk == Read && c.tool.pace.streaming(c.started) {
+	if c.tool.Inline {
 		return runTool(ctx, c)
 	}
 	return c.watch(ctx, runTool)
 }
 
 func runTool(ctx context.Context, c *call) error {
-	defer c.tool.pace.note(time.Now())
 	if err := c.openInput(ctx); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -63,10 +64,9 @@ func TestAHandlerThatIgnoresItsDeadlineHoldsNoCaller(t *testing.T) {
 		f.must(f.AddResource(madoguchi.Resource{URI: "shop://hours"}, func(ctx context.Context, _ madoguchi.Args) (madoguchi.ResourceContents, error) {
 			return madoguchi.ResourceContents{}, sleep(ctx)
 		}))
-		for range 100 { // a quick past earns no trust once the calls have paused
+		for range 100 { // a quick past earns no trust
 			f.result(request("read", ""))
 		}
-		time.Sleep(time.Second)
 		nap = time.Hour
 		hours := request("shop://hours", "")
 		hours.Kind = madoguchi.ReadResource
@@ -80,6 +80,75 @@ func TestAHandlerThatIgnoresItsDeadlineHoldsNoCaller(t *testing.T) {
 		time.Sleep(2 * nap)
 		equal(t, "late ends logged", strings.Count(f.log.String(), "ended after"), 3)
 	})
+}
+
+func TestTheCallersOwnContextEndsACall(t *testing.T) {
+	for name, c := range map[string]struct {
+		risk      madoguchi.Risk
+		cancelled bool // else its deadline passes
+		want      madoguchi.Code
+		after     time.Duration
+	}{
+		"a late read":       {madoguchi.Read, false, madoguchi.TimedOut, 1100 * time.Millisecond},
+		"a late write":      {madoguchi.Write, false, madoguchi.OutcomeUnknown, 2 * time.Second},
+		"a cancelled read":  {madoguchi.Read, true, madoguchi.Cancelled, 1100 * time.Millisecond},
+		"a cancelled write": {madoguchi.Write, true, madoguchi.Conflict, 10 * time.Second},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			f := newFixture(t, madoguchi.Options{})
+			f.addFailing(madoguchi.Tool{Name: "deaf", Risk: c.risk}, func(context.Context) error {
+				time.Sleep(10 * time.Second)
+				return madoguchi.Errorf(madoguchi.Conflict, "its own answer")
+			})
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			defer cancel()
+			if c.cancelled {
+				ctx, cancel = context.WithCancel(t.Context())
+				time.AfterFunc(time.Second, cancel)
+			}
+			began := time.Now()
+			_, err := f.Call(ctx, request("deaf", ""))
+			equal(t, name, madoguchi.AsError(err).Code, c.want)
+			equal(t, name, time.Since(began), c.after)
+			time.Sleep(time.Minute)
+		})
+	}
+}
+
+func TestOnlyAToolThatReadsAndAsksNothingRunsInline(t *testing.T) {
+	f := newFixture(t, madoguchi.Options{})
+	for name, tool := range map[string]madoguchi.Tool{
+		"read": {}, "write": {Risk: madoguchi.Write}, "link": {ConfirmByLink: true}, "long": {SometimesLong: true},
+	} {
+		tool.Name, tool.Inline = name, true
+		f.addFailing(tool, func(ctx context.Context) error {
+			_, err := madoguchi.Ask[paging](ctx, "page", "Which page?")
+			return err
+		})
+		equal(t, name, f.Listing().Tool(name).Inline, name == "read")
+	}
+	f.failure(request("read", ""), madoguchi.Internal)
+	equal(t, "remedy logged", strings.Contains(f.log.String(), "remove Inline"), true)
+}
+
+func TestMiddlewareMayCallNextAgain(t *testing.T) {
+	for _, inline := range []bool{false, true} {
+		f := newFixture(t, madoguchi.Options{})
+		f.must(madoguchi.AddTool(f.Server, madoguchi.Tool{Name: "echo", Inline: inline}, echo[order]))
+		f.Use(func(next madoguchi.Handler) madoguchi.Handler {
+			return func(ctx context.Context, r *madoguchi.Request) (*madoguchi.Result, error) {
+				first, err := next(ctx, r)
+				var others sync.WaitGroup
+				for range 4 {
+					others.Go(func() { _, _ = next(ctx, request("echo", `{"model":"other"}`)) })
+				}
+				others.Wait()
+				return first, err
+			}
+		})
+		got := f.result(request("echo", `{"model":"first"}`))
+		equal(t, "the first result", string(got.Structured), `{"model":"first","count":1}`)
+	}
 }
 
 func TestAGoroutineThatOutlivesItsHandlerKeepsItsRequest(t *testing.T) {

@@ -73,6 +73,9 @@ func Need(ctx context.Context, requests map[string]InputRequest) (map[string]jso
 	if c == nil {
 		return nil, errors.New("madoguchi: Need was called outside a handler")
 	}
+	if c.tool != nil && c.tool.Inline {
+		return nil, errors.New("madoguchi: an Inline tool cannot wait for an answer; remove Inline")
+	}
 	if c.input.Expires != 0 && time.Now().Unix() > c.input.Expires {
 		return nil, c.badState()
 	}

@@ -56,6 +56,13 @@ type Request struct {
 	OnLog      func(level LogLevel, message string)
 }
 
+// clone returns a request that shares no bytes with the transport's buffers.
+func (r *Request) clone() *Request {
+	cloned := *r
+	cloned.Arguments = r.Arguments.Clone()
+	return &cloned
+}
+
 // Result is the answer to a Request. Only the members for its kind are set.
 type Result struct {
 	// Structured is a tool's result, a JSON object. It is nil for a tool that

@@ -39,6 +39,13 @@ type Tool struct {
 	Log     Logging
 	Timeout time.Duration // default Options.Timeout, or 15 minutes as a job
 
+	// Inline promises that the handler only computes, in a short and bounded
+	// time: it waits for no file, network, lock or person. It then runs on the
+	// goroutine that read the request, which is faster. Nothing can cut it short,
+	// and on stdio no other request is read meanwhile. Inline has no effect on a
+	// tool that writes or may become a job.
+	Inline bool
+
 	// Fields are the arguments of a dynamic tool. For a typed tool they are
 	// derived, unless set to an edited result of FieldsOf.
 	Fields []Field

@@ -23,7 +23,6 @@ type ToolInfo struct {
 
 	declared  Tool
 	run       runFunc
-	pace      pace
 	ownSchema *jsonschema.Resolved
 	// Schemas are encoded on first use: most short-lived processes never list.
 	schemas func() (input, output jsontext.Value)
@@ -69,6 +68,7 @@ func (t *ToolInfo) compile() (err error) {
 	if t.ConfirmByLink {
 		t.Risk = Confirm
 	}
+	t.Inline = t.Inline && t.Risk == Read && !t.mayBeJob() // the others wait for a store
 	switch {
 	case t.Risk != Read && t.Risk != Write && t.Risk != Confirm:
 		return fmt.Errorf("risk %q is not read, write or confirm", t.Risk)

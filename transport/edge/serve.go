@@ -82,12 +82,12 @@ func (l impatientListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &impatientConn{frameReader{Conn: conn}}, nil
+	return &impatientConn{conn}, nil
 }
 
 // impatientConn fails a write that the client does not take. Server.WriteTimeout
 // cannot do this, since it also counts the time that a call or a stream runs.
-type impatientConn struct{ frameReader }
+type impatientConn struct{ net.Conn }
 
 func (c *impatientConn) Write(p []byte) (written int, err error) {
 	for written < len(p) && err == nil {

@@ -44,6 +44,7 @@ type exchange struct {
 	peer    peer        // nil if only the reply can be sent
 	caller  madoguchi.Caller
 	inBatch bool
+	mayWait bool // on stdio: it has a goroutine of its own, and does not hold up the reader
 
 	revision revision
 	client   madoguchi.Client

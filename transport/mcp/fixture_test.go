@@ -46,7 +46,7 @@ func newShop(t testing.TB, options madoguchi.Options) *shop {
 	}
 	staff := madoguchi.Access{Scope: "staff"}
 	if err := errors.Join(
-		madoguchi.AddTool(s.Server, madoguchi.Tool{Name: "echo", Category: "text"}, echo),
+		madoguchi.AddTool(s.Server, madoguchi.Tool{Name: "echo", Category: "text", Inline: true}, echo),
 		madoguchi.AddTool(s.Server, madoguchi.Tool{Name: "secret", Toolset: "backroom", Access: staff}, echo),
 		madoguchi.AddTool(s.Server, madoguchi.Tool{Name: "write", Risk: madoguchi.Write}, write),
 		madoguchi.AddTool(s.Server, madoguchi.Tool{Name: "order", Risk: madoguchi.Confirm}, write),

@@ -16,9 +16,9 @@ import (
 type flight struct {
 	exchange
 
-	ctx    context.Context // nil if the reply is ready in out, or none is needed
-	cancel context.CancelFunc
-	digest uint64 // 0 unless a repeat gets the same reply
+	ctx    context.Context    // nil if the reply is ready in out, or none is needed
+	cancel context.CancelFunc // nil for a call that the reader runs, since no cancellation is read meanwhile
+	digest uint64             // 0 unless a repeat gets the same reply
 
 	twin *twin // set when an identical request has come, or came first
 }
@@ -52,10 +52,28 @@ func (f *flight) accept(s *session, data []byte, inBatch bool) {
 	case e != nil:
 		f.out = appendError(nil, f.id, e)
 	case f.subject() != nil, f.is("completion/complete"), f.is("subscriptions/listen"):
+		f.mayWait = !f.callsInlineTool()
 		s.flights.add(f)
 	default:
 		_ = f.reply(s.calls) // an error is in the reply
 	}
+}
+
+func (f *flight) callsInlineTool() bool {
+	if !f.is("tools/call") {
+		return false
+	}
+	tool := f.offer.Tool(string(wire.Unquote(f.name)))
+	return tool != nil && tool.Inline
+}
+
+func anyMayWait(flights []flight) bool {
+	for i := range flights {
+		if flights[i].mayWait {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *flight) notified() {
@@ -76,7 +94,9 @@ func (f *flight) complete(out []byte) []byte {
 		}
 		return append(out, f.out...)
 	}
-	defer f.cancel()
+	if f.cancel != nil {
+		defer f.cancel()
+	}
 	f.out = out
 	_ = f.reply(f.ctx) // an error is in the reply
 	if f.ctx.Err() != nil {
@@ -115,18 +135,23 @@ func (all *flights) add(f *flight) {
 			if all.running[i].twin == nil {
 				all.running[i].twin = &twin{ready: make(chan struct{})}
 			}
-			f.twin = all.running[i].twin
+			f.twin, f.mayWait = all.running[i].twin, true
 			return
 		}
 	}
-	f.ctx, f.cancel = context.WithCancel(f.session.calls)
-	all.running = append(all.running, f)
+	f.ctx = f.session.calls
+	if f.mayWait {
+		f.ctx, f.cancel = context.WithCancel(f.ctx)
+		all.running = append(all.running, f)
+	}
 }
 
 func (all *flights) remove(f *flight, reply []byte) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	all.running = slices.DeleteFunc(all.running, func(other *flight) bool { return other == f })
+	if f.mayWait {
+		all.running = slices.DeleteFunc(all.running, func(other *flight) bool { return other == f })
+	}
 	if f.digest != 0 && len(reply) > 0 {
 		all.replays.keep(f.digest, reply)
 	}

@@ -45,7 +45,7 @@ func (x *exchange) unanswered(ctx context.Context, request *madoguchi.Request) e
 // ask sends the client a request. It returns nil if no result comes.
 func (x *exchange) ask(ctx context.Context, question madoguchi.InputRequest) jsontext.Value {
 	s := x.session
-	if s == nil {
+	if s == nil || !x.mayWait { // the reader cannot wait for a line
 		return nil
 	}
 	id, answered := s.questions.open()

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -17,18 +18,16 @@ const (
 	maxLine         = edge.MaxBody + len("\r\n")
 	pipeSize        = 64 << 10
 	defaultLogLevel = madoguchi.LogInfo // for clients from before 2026-07-28, until they set one
-
-	// A reader that blocks only in system calls never yields. After 10 ms the
-	// runtime's monitor steps in and then polls rapidly, which costs more than yielding.
-	linesPerYield = 128
 )
 
-// session is the state of one stream. One goroutine at a time is its reader.
+// session is the state of one stream. One goroutine, the reader, takes the
+// lines in order. It answers those that cannot wait for anything, and starts a
+// goroutine for each of the others.
 type session struct {
 	endpoint
 
 	calls   context.Context // the parent of every call's context; it never ends
-	relay   relay
+	gate    *gate
 	workers sync.Pool // of *worker
 
 	// Only the reader touches these.
@@ -40,7 +39,7 @@ type session struct {
 
 	writing sync.Mutex
 	out     io.Writer
-	unsent  []byte // replies that wait, until the input pauses or the relay next looks
+	unsent  []byte // replies that wait, until the input pauses
 
 	changes   *subscription // of a client that sent initialize
 	questions questions
@@ -58,6 +57,7 @@ func ServeStream(ctx context.Context, server *madoguchi.Server, in io.Reader, ou
 	s := &session{
 		endpoint: endpoint{server: server, options: options.withDefaults(), transport: "stdio"},
 		calls:    context.WithoutCancel(ctx),
+		gate:     newGate(),
 		in:       bufio.NewReaderSize(in, pipeSize),
 		revision: revision20250326,
 		level:    defaultLogLevel,
@@ -67,10 +67,10 @@ func ServeStream(ctx context.Context, server *madoguchi.Server, in io.Reader, ou
 	}
 	defer server.Flush()
 	defer server.Watch(s.changes.note)()
-	s.relay.start(s.read, s.flush)
+	go s.read()
 	s.changes.deliver(ctx, s)
 	s.end(nil)
-	s.relay.wait()
+	s.gate.stop()
 	s.flush()
 	return s.err
 }
@@ -120,37 +120,59 @@ func (s *session) write(lines []byte, mayWait bool) {
 	}
 }
 
-// read answers line after line, until the session ends or a slow call has made
-// another goroutine the reader.
+// read takes line after line, until the session ends.
 func (s *session) read() {
-	w, ok := s.workers.Get().(*worker)
-	if !ok {
-		w = &worker{session: s}
-	}
-	defer s.workers.Put(w)
-	for reading, lines := true, 1; reading; lines++ {
-		if lines%linesPerYield == 0 {
-			runtime.Gosched()
+	for w := s.newWorker(); ; {
+		if !s.hasLine() {
+			s.flush()
 		}
 		line, err := w.readLine()
 		if err != nil && len(line) == 0 {
 			s.end(err)
 			return
 		}
-		if !s.relay.enter() {
+		if !s.gate.enter() {
 			return
 		}
-		reading = w.answer(line)
-		s.relay.leave()
+		flights, batch := w.accept(line)
+		if !anyMayWait(flights) {
+			s.write(w.answer(flights, batch), true)
+			s.gate.leave()
+			continue
+		}
+		go w.answerApart(flights, batch)
+		w = s.newWorker()
+		// A read of standard input holds on to its processor, so let the call start first.
+		runtime.Gosched()
 	}
 }
 
-// worker is the memory of one goroutine that reads, and then answers.
+// hasLine reports whether the next line can be read without waiting.
+func (s *session) hasLine() bool {
+	buffered, _ := s.in.Peek(s.in.Buffered()) // what is buffered is always there
+	return bytes.IndexByte(buffered, '\n') >= 0
+}
+
+// worker is the memory in which one line is read and answered. Its flights
+// point into line, so a goroutine that is given the flights owns the worker.
 type worker struct {
 	*session
 
 	line, reply []byte
 	single      [1]flight
+}
+
+func (s *session) newWorker() *worker {
+	if w, ok := s.workers.Get().(*worker); ok {
+		return w
+	}
+	return &worker{session: s}
+}
+
+func (w *worker) answerApart(flights []flight, batch bool) {
+	defer w.gate.leave()
+	defer w.workers.Put(w)
+	w.write(w.answer(flights, batch), false)
 }
 
 // readLine keeps little more than [edge.MaxBody] of a longer line, and drops the rest.
@@ -170,31 +192,21 @@ func (w *worker) readLine() ([]byte, error) {
 	return w.line, w.readErr
 }
 
-// answer replies to one line, and reports whether this goroutine is still the reader.
-func (w *worker) answer(line []byte) (reading bool) {
-	flights, batch := w.accept(line)
-	if len(flights) == 0 {
-		return true
-	}
-	moreInput := w.in.Buffered() > 0
-	turn := w.relay.offer(flights[0].subject())
+// answer returns the line that replies to the flights, or nothing if none is due.
+func (w *worker) answer(flights []flight, batch bool) []byte {
 	w.reply = w.reply[:0]
 	if batch {
 		for i := range flights {
 			w.reply = appendElement(w.reply, flights[i].complete(nil))
 		}
 		w.reply = closeBatch(w.reply)
-	} else {
+	} else if len(flights) == 1 {
 		w.reply = flights[0].complete(w.reply)
 	}
 	if len(w.reply) > 0 {
 		w.reply = append(w.reply, '\n')
 	}
-	w.write(w.reply, moreInput)
-	if reading = w.relay.reclaim(turn); !reading {
-		w.flush()
-	}
-	return reading
+	return w.reply
 }
 
 // accept does, for each message of the line, what must be done in the order of the input.

@@ -73,7 +73,7 @@ func TestAReplyDoesNotWaitForTheRestOfTheInput(t *testing.T) {
 	for _, rest := range []string{"\n", `{"jsonrpc"`, cancellation(9) + "\n", call(2, "slow") + "\n"} {
 		onStdio(t, func(t *testing.T, p *pipe) {
 			_, _ = io.WriteString(p.in, request(1, "ping", "")+"\n"+rest)
-			holds(t, p.after(5*time.Millisecond), `"id":1`)
+			holds(t, p.after(0), `"id":1`)
 		})
 	}
 }
@@ -91,15 +91,14 @@ func TestASlowToolDelaysNothingElse(t *testing.T) {
 	})
 }
 
-func TestAFirstSlowCallHoldsTheInputForTwoMilliseconds(t *testing.T) {
+func TestASlowCallNeverHoldsTheInput(t *testing.T) {
 	for _, quickCalls := range []int{0, 1, 100} {
 		onStdio(t, func(t *testing.T, p *pipe) {
 			for id := range quickCalls {
 				_, _ = io.WriteString(p.in, call(10+id, "echo")+"\n")
 			}
-			p.after(3 * time.Millisecond)
 			_, _ = io.WriteString(p.in, call(1, "slow")+"\n"+request(2, "ping", "")+"\n")
-			holds(t, p.after(2*time.Millisecond), `"id":2,`)
+			holds(t, p.after(0), `"id":2,`)
 		})
 	}
 }

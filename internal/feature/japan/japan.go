@@ -55,7 +55,7 @@ func Add(s *madoguchi.Server, options Options) error {
 }
 
 func add[In, Out any](s *madoguchi.Server, t *toolset, tool madoguchi.Tool, calculate func(In) (*Out, error)) (err error) {
-	tool.Category, tool.Log = "japan", madoguchi.LogNothing
+	tool.Category, tool.Log, tool.Inline = "japan", madoguchi.LogNothing, true
 	if tool.Fields, err = fieldsOf[In](t.Language); err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func main() {
 	limits := madoguchi.Limits{Rate: madoguchi.Rate{Calls: math.MaxInt32 / 100, Per: time.Second}}
 	s := madoguchi.NewServer(madoguchi.Options{Name: "bench", Version: "1", Limits: limits})
 	for _, name := range tools {
-		err := madoguchi.AddTool(s, madoguchi.Tool{Name: name, Description: workload.Description},
+		err := madoguchi.AddTool(s, madoguchi.Tool{Name: name, Description: workload.Description, Inline: true},
 			func(_ context.Context, o workload.Order) (workload.Quote, error) { return workload.Price(o), nil })
 		if err != nil {
 			log.Fatal(err)
