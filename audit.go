@@ -1,6 +1,7 @@
 package madoguchi
 
 import (
+	"context"
 	"io"
 	"slices"
 	"strconv"
@@ -44,6 +45,14 @@ func (s *Server) Flush() {
 	s.audit.mu.Lock()
 	defer s.audit.mu.Unlock()
 	s.audit.write()
+}
+
+// AuditNote adds a short text to the audit line of a handler's call, such as what
+// it issued. It is logged whatever the tool's Log says, so it must not be personal.
+func AuditNote(ctx context.Context, note string) {
+	if c := callOf(ctx); c != nil {
+		c.note = note
+	}
 }
 
 func (c *call) audit(outcome string) {
@@ -95,6 +104,9 @@ func (c *call) appendAuditLine(line []byte, outcome string, elapsed time.Duratio
 	line = wire.AppendString(append(line, `,"transport":`...), request.Transport)
 	line = wire.AppendString(append(line, `,"outcome":`...), outcome)
 	line = strconv.AppendFloat(append(line, `,"duration_ms":`...), float64(elapsed.Microseconds())/1000, 'f', -1, 64)
+	if c.note != "" {
+		line = wire.AppendString(append(line, `,"note":`...), wire.Clip(c.note, maxLoggedText))
+	}
 	if c.args.fields != nil && c.logging == LogValues {
 		line = c.args.appendJSON(append(line, `,"arguments":`...), appendLogged)
 	} else if c.args.fields != nil && c.logging == LogNames {

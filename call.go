@@ -36,6 +36,7 @@ type callState struct {
 
 	result  Result
 	outcome string // of a success; default "ok"
+	note    string // from AuditNote
 }
 
 // Call takes a request along the one road: authorise, limit, decode and
@@ -130,7 +131,7 @@ func (c *call) admit(ctx context.Context, access Access) error {
 
 // missing refuses a name that nothing has.
 func (c *call) missing(ctx context.Context, code Code, english, japanese string) error {
-	if err := c.admit(ctx, Access{}); err != nil {
+	if err := c.admit(ctx, Access{OwnRecords: true}); err != nil {
 		return err
 	}
 	return c.errorf(code, english, japanese, wire.Clip(c.request.Name, 200))

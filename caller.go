@@ -15,19 +15,17 @@ type Caller struct {
 	Scopes []string          `json:"scopes,omitempty"`
 	Claims map[string]string `json:"claims,omitempty"` // verified facts, such as "sub" and "email"
 
+	// Outside marks an identity that the server's owner did not hand out, such
+	// as a customer's account. Beyond what is public, it opens only what its
+	// scopes name and what is marked [Access.OwnRecords].
+	Outside bool `json:"outside,omitzero"`
+
 	// Address counts toward rate limits and never grants access.
 	Address netip.Addr `json:"-"`
 
 	// Local marks whoever started the process (stdio, the command line), who
 	// may use everything and is not rate limited.
 	Local bool `json:"local,omitzero"`
-}
-
-// Access says who may see and use a tool, resource or prompt. The zero value
-// is public.
-type Access struct {
-	Private bool   // needs a verified identity
-	Scope   string // needs a verified identity with this scope
 }
 
 // identity is what tokens and jobs are bound to. All anonymous callers share
@@ -39,30 +37,6 @@ func (c *Caller) identity() string {
 	return c.ID
 }
 
-// Allows reports whether the caller may see and use something with this access.
-func (l *Listing) Allows(caller *Caller, access Access) bool {
-	switch {
-	case caller.Local:
-		return true
-	case caller.ID == "":
-		return access == Access{} && !l.options.Private
-	default:
-		return access.Scope == "" || slices.Contains(caller.Scopes, access.Scope) || slices.Contains(caller.Scopes, AllScopes)
-	}
-}
-
-func (c *call) authorise(access Access) error {
-	caller := &c.request.Caller
-	if c.listing.Allows(caller, access) {
-		return nil
-	}
-	refusal := c.errorf(Unauthenticated,
-		"This needs credentials: sign in, or send an API key as a bearer token.",
-		"利用には認証が必要です。サインインするか、APIキーをBearerトークンとして送ってください。")
-	if caller.ID != "" {
-		refusal = c.errorf(Forbidden,
-			"These credentials lack the scope %q.", "この認証情報にはスコープ %q がありません。", access.Scope)
-	}
-	refusal.Scope = access.Scope
-	return refusal
+func (c *Caller) hasScope(scope string) bool {
+	return slices.Contains(c.Scopes, scope) || slices.Contains(c.Scopes, AllScopes)
 }

@@ -117,7 +117,7 @@ func cloneAnswers(answers map[string]jsontext.Value) map[string]jsontext.Value {
 }
 
 func (c *call) manageJob(ctx context.Context) (err error) {
-	if err := c.admit(ctx, Access{}); err != nil {
+	if err := c.admit(ctx, Access{OwnRecords: true}); err != nil {
 		return err
 	}
 	var change func(*Job) bool

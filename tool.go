@@ -31,6 +31,7 @@ type Tool struct {
 	Toolset     string // groups the server's tool counts; default Category
 
 	Risk        Risk // default Read
+	Creates     bool // a Read tool that leaves a result behind, such as a file; it is not called read-only
 	Destructive bool // may overwrite or delete
 	Idempotent  bool // a repeat changes nothing more; implied by Read
 	OpenWorld   bool // reaches systems outside this server

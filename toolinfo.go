@@ -41,7 +41,8 @@ type Hints struct {
 // Hints returns the tool's annotations.
 func (t *ToolInfo) Hints() Hints {
 	reads := t.Risk == Read
-	return Hints{ReadOnly: reads, Destructive: t.Destructive && !reads, Idempotent: t.Idempotent || reads, OpenWorld: t.OpenWorld}
+	readOnly := reads && !t.Creates
+	return Hints{ReadOnly: readOnly, Destructive: t.Destructive && !reads, Idempotent: t.Idempotent || readOnly, OpenWorld: t.OpenWorld}
 }
 
 // Schemas returns the JSON Schemas of the arguments and of the result. output

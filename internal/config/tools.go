@@ -41,7 +41,7 @@ func (a Access) Over(at Place, usual madoguchi.Access) (madoguchi.Access, error)
 	case a.Scope != "" && !IsScope(a.Scope):
 		return usual, at.At("scope").expected("one scope, in ASCII without spaces", "空白を含まない半角のスコープひとつ")
 	case public:
-		return madoguchi.Access{}, nil
+		return madoguchi.Access{OwnRecords: usual.OwnRecords}, nil
 	case a.Scope != "":
 		return madoguchi.Access{Private: true, Scope: a.Scope}, nil
 	}

@@ -101,7 +101,7 @@ func (s *service) listTools(ctx context.Context, request *connect.Request[madogu
 		return nil, err
 	}
 	listing, category := s.server.Listing(), request.Msg.GetCategory()
-	if !listing.Allows(&call.Caller, madoguchi.Access{}) {
+	if !listing.Admits(&call.Caller) {
 		return nil, statusOf(s.server.Refuse(ctx, call, nil))
 	}
 	var reply madoguchiv1.ListToolsResponse

@@ -76,7 +76,7 @@ func (s *scratch) admit(r *http.Request) *rpcError {
 		return httpError(status, "The request's body did not arrive in full.")
 	}
 	var refusal *madoguchi.Error
-	if x.caller, refusal = x.options.Policy.Identify(r); refusal != nil || !x.offer.Allows(&x.caller, madoguchi.Access{}) {
+	if x.caller, refusal = x.options.Policy.Identify(r); refusal != nil || !x.offer.Admits(&x.caller) {
 		return x.turnAway(r.Context(), trimMessage(s.body.Bytes()), refusal)
 	}
 	if !edge.IsJSON(r) {

@@ -77,7 +77,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		request.Kind = madoguchi.Connect
 	}
 	switch {
-	case refusal != nil, !isTool && !listing.Allows(&caller, madoguchi.Access{}):
+	case refusal != nil, !isTool && !listing.Admits(&caller):
 		h.fail(w, r, h.server.Refuse(r.Context(), request, refusal))
 	case isTool:
 		h.callTool(w, r, request, tool)

@@ -44,6 +44,7 @@ type Options struct {
 type Catalog struct {
 	config  *config.Catalog
 	options Options
+	guard   madoguchi.Guard
 
 	live atomic.Pointer[snapshot]
 	// checkedAt is when the sources were last looked at, in Unix nanoseconds.
@@ -59,7 +60,7 @@ func New(cfg *config.Catalog, options Options) *Catalog {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
 	}
-	c := &Catalog{config: cfg, options: options}
+	c := &Catalog{config: cfg, options: options, guard: cfg.Guard()}
 	c.live.Store(&snapshot{})
 	return c
 }

@@ -44,8 +44,12 @@ func (s *snapshot) summary() Summary {
 	return summary
 }
 
-// current returns what to answer from, taking in a change if one is due.
+// current returns what to answer from, taking in a change if one is due. It is
+// a caller's only way to the items, so access is checked here.
 func (c *Catalog) current(ctx context.Context) (*snapshot, error) {
+	if err := c.guard.Check(ctx); err != nil {
+		return nil, err
+	}
 	s := c.live.Load()
 	switch {
 	case s.index == nil:

@@ -19,9 +19,9 @@ const (
 	// freshFor is how long network callers are given one examination. It opens
 	// connections, so they must not be able to repeat it at will.
 	freshFor = time.Minute
-	// patience leaves time to answer within a call's usual limit.
-	patience = 20 * time.Second
-	lockPoll = 50 * time.Millisecond
+	// examineTimeout leaves time to answer within a call's usual limit.
+	examineTimeout = 20 * time.Second
+	lockPoll       = 50 * time.Millisecond
 )
 
 // Options connect the tools to their site.
@@ -64,7 +64,7 @@ func diagnose(r *check.Report) diagnosis {
 }
 
 func (o Options) examine(ctx context.Context) diagnosis {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, examineTimeout)
 	defer cancel()
 	return diagnose(o.Examine(ctx))
 }
@@ -79,7 +79,7 @@ func (o Options) doctor(ctx context.Context, _ struct{}) (diagnosis, error) {
 	}
 	r := &check.Report{Language: o.Language}
 	r.Fail("state folder", "cannot be written, so nothing else was examined", "書き込めないため、ほかの項目は診断していません").
-		Fix("Mend its permissions, or free some disk space.", "権限とディスクの空きを確認してください。")
+		Fix("Fix its permissions, or free some disk space.", "権限とディスクの空きを確認してください。")
 	return diagnose(r), nil
 }
 
@@ -104,7 +104,8 @@ func (o Options) shared(ctx context.Context) (d diagnosis, err error) {
 	if err := save(file, diagnose(r)); err != nil {
 		return d, err
 	}
-	d = o.examine(context.WithoutCancel(ctx))
+	// The examination is shared, so it is neither cancelled with this call nor limited by its access.
+	d = o.examine(context.Background()) //nolint:contextcheck // see above
 	for i := range d.Findings {
 		d.Findings[i].Detail = ""
 	}

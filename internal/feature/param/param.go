@@ -31,7 +31,7 @@ func (s Set) Tool(name, description, category string) madoguchi.Tool {
 		if p := &s.Params[i]; p.From == "" {
 			tool.Fields = append(tool.Fields, s.field(p))
 		} else {
-			tool.Preview = s.requireIdentity
+			tool.Preview, tool.Access.OwnRecords = s.requireIdentity, true
 		}
 	}
 	return tool

@@ -23,7 +23,7 @@ type homePage struct {
 type card struct{ Title, Intro, To, Icon string }
 
 func (p *pages) home(v *visit) {
-	page := homePage{Title: p.Site.Title, Private: !v.listing.Allows(&v.caller, madoguchi.Access{}), Endpoint: p.Address(v.r) + "/mcp"}
+	page := homePage{Title: p.Site.Title, Private: !v.listing.Admits(&v.caller), Endpoint: p.Address(v.r) + "/mcp"}
 	name := p.Site.Title
 	if !page.Private {
 		name, page.Description = p.Name, p.Description
