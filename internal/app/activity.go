@@ -16,7 +16,7 @@ func (s *Site) recordCalls(next madoguchi.Handler) madoguchi.Handler {
 		if request.Kind != madoguchi.CallTool {
 			return next(ctx, request)
 		}
-		listing := s.app.live.Listing()
+		listing := s.Live.Listing()
 		tool := listing.Tool(request.Name)
 		err = errPanicked
 		defer func() {
@@ -34,19 +34,19 @@ func (s *Site) recordCalls(next madoguchi.Handler) madoguchi.Handler {
 var errPanicked = errors.New("the call panicked")
 
 func (s *Site) countCall(listing *madoguchi.Listing, request *madoguchi.Request, err error) {
-	s.activity.Call()
+	s.Activity.Call()
 	switch {
 	case err == nil:
 	case madoguchi.AsError(err).Code == madoguchi.RateLimited:
 		caller, _ := listing.Options().Limits.Allowance(&request.Caller)
-		s.activity.Limited(caller)
+		s.Activity.Limited(caller)
 	default:
-		s.activity.Error()
+		s.Activity.Error()
 	}
 }
 
-// auditPatience is the time given to a record, which is owed even when the call has used up its own.
-const auditPatience = 5 * time.Second
+// auditTimeout is the time given to a record, which is owed even when the call has used up its own.
+const auditTimeout = 5 * time.Second
 
 func (s *Site) auditWrite(ctx context.Context, action string, failure error) {
 	if failure != nil {
@@ -58,21 +58,21 @@ func (s *Site) auditWrite(ctx context.Context, action string, failure error) {
 		}
 	}
 	by := store.ActorOf(ctx)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), auditPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), auditTimeout)
 	defer cancel()
-	if err := s.store.Audit(ctx, by, action, ""); err != nil {
-		s.log.Error("a write is missing from the console's trail", "tool", action, "error", err)
+	if err := s.Store.Audit(ctx, by, action, ""); err != nil {
+		s.Log.Error("a write is missing from the console's trail", "tool", action, "error", err)
 	}
 }
 
 func (s *Site) jotActivity(context.Context) {
-	if !s.activity.Jot() {
+	if !s.Activity.Jot() {
 		return
 	}
-	if err := s.runDetached("work", "--once"); err != nil {
-		s.log.Error("activity was not moved to the store", "error", err)
+	if err := s.RunDetached("work", "--once"); err != nil {
+		s.Log.Error("activity was not moved to the store", "error", err)
 	}
 }
 
 // SaveActivity moves to the store what CGI requests have left in the state folder.
-func (s *Site) SaveActivity(ctx context.Context) error { return s.activity.Save(ctx) }
+func (s *Site) SaveActivity(ctx context.Context) error { return s.Activity.Save(ctx) }

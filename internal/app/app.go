@@ -1,6 +1,10 @@
-// Package app wires a config, the toolsets, the store and the transports
-// together. An [App] lasts as long as the process. Each reading of the config
-// becomes a [Site], built by one file per feature; see [Site.build].
+// Package app is the process: it reads the config, has the features build a
+// [Site] from it, and serves that over HTTP, stdio or CGI.
+//
+// An [App] lasts as long as the process. Each reading of the config becomes a new
+// Site. A reload swaps it in only if all of it is sound, and calls in flight finish
+// on the old one. The features are listed in features.go; the other files set up
+// what all features share, such as the store, sign-in and telemetry.
 package app
 
 import (
@@ -17,23 +21,12 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-)
-
-// Mode is what the process was started for.
-type Mode int
-
-// The modes. Only Serve, Stdio and Work reload, and run background loops.
-const (
-	Command Mode = iota // one command, such as call or check
-	Serve
-	Stdio
-	CGI
-	Work // background jobs, which a broken config must not hold up
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 // Options say what to open.
 type Options struct {
-	Mode Mode
+	Mode site.Mode
 	// Config is the config's path. If it is empty, ./madoguchi.yaml is read, and
 	// without that the japan toolset is served.
 	Config string
@@ -59,7 +52,7 @@ type App struct {
 
 // Open reads the config and builds all that it declares.
 func Open(ctx context.Context, options Options) (*App, error) {
-	if options.Config != "" && (options.Mode == CGI || options.Mode == Work) {
+	if options.Config != "" && (options.Mode == site.CGI || options.Mode == site.Work) {
 		return openOrLastGood(ctx, options)
 	}
 	return open(ctx, options)
@@ -67,12 +60,12 @@ func Open(ctx context.Context, options Options) (*App, error) {
 
 func open(ctx context.Context, options Options) (*App, error) {
 	a := &App{options: options, log: NewLogger(options.Stderr), reloads: make(chan struct{}, 1)}
-	site := a.newSite(nil)
-	if err := site.load(ctx); err != nil {
-		a.closeAll(closersOf(site.resources, nil))
+	first := a.newSite(nil)
+	if err := first.load(ctx); err != nil {
+		a.closeAll(first.Resources.Closers(site.Resources{}))
 		return nil, err
 	}
-	a.site.Store(site)
+	a.serve(first)
 	return a, nil
 }
 
@@ -100,7 +93,23 @@ func (a *App) Server() *madoguchi.Server { return a.live }
 // Close writes the last audit lines and closes what the features opened.
 func (a *App) Close() {
 	a.live.Flush()
-	a.closeAll(closersOf(a.Site().resources, nil))
+	a.closeAll(a.Site().Resources.Closers(site.Resources{}))
+}
+
+// serve makes next the Site that is served.
+func (a *App) serve(next *Site) {
+	a.site.Store(next)
+	for _, start := range next.Added.OnServe {
+		start()
+	}
+}
+
+func (a *App) closeAll(closers []io.Closer) {
+	for _, closer := range closers {
+		if err := closer.Close(); err != nil {
+			a.log.Warn("cannot close a resource", "error", err)
+		}
+	}
 }
 
 // print tells the owner something.

@@ -14,42 +14,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
-
-type namedCloser struct {
-	name   string
-	closed *[]string
-}
-
-func (c namedCloser) Close() error {
-	*c.closed = append(*c.closed, c.name)
-	return nil
-}
-
-func TestKeepOpensOnceAndClosesOnlyWhatIsDropped(t *testing.T) {
-	a := &App{log: NewLogger(io.Discard)}
-	var opened, closed []string
-	siteWith := func(previous *Site, names ...string) *Site {
-		s := a.newSite(previous)
-		for _, name := range names {
-			if _, err := keep(s, name, func() (namedCloser, error) {
-				opened = append(opened, name)
-				return namedCloser{name, &closed}, nil
-			}); err != nil {
-				t.Fatal(err)
-			}
-		}
-		return s
-	}
-	first := siteWith(nil, "a", "b", "c", "a")
-	second := siteWith(first, "b", "d")
-	a.closeAll(closersOf(first.resources, second.resources))
-	if !slices.Equal(opened, []string{"a", "b", "c", "d"}) || !slices.Equal(closed, []string{"c", "a"}) {
-		t.Errorf("opened %v, closed %v", opened, closed)
-	}
-}
 
 func TestALoopRunsOnWhileItsKeyStays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -84,7 +51,7 @@ func TestCallsDuringReloads(t *testing.T) {
 	if err := os.WriteFile(path, []byte("toolsets: [japan]\nlimits: off"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	a, err := Open(t.Context(), Options{Mode: Serve, Config: path, Stderr: io.Discard})
+	a, err := Open(t.Context(), Options{Mode: site.Serve, Config: path, Stderr: io.Discard})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +60,7 @@ func TestCallsDuringReloads(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	reloadWhileCalling := func() {
-		for reloads, site := 0, a.Site(); reloads < 5; {
+		for reloads, served := 0, a.Site(); reloads < 5; {
 			a.Reload()
 			request, reply := httptest.NewRequest(http.MethodPost, "http://localhost/mcp", strings.NewReader(call)), httptest.NewRecorder()
 			request.Header.Set("Content-Type", "application/json")
@@ -101,8 +68,8 @@ func TestCallsDuringReloads(t *testing.T) {
 				t.Errorf("after %d reloads: %s", reloads, reply.Body)
 				return
 			}
-			if now := a.Site(); now != site {
-				reloads, site = reloads+1, now
+			if now := a.Site(); now != served {
+				reloads, served = reloads+1, now
 			}
 		}
 	}
@@ -114,33 +81,5 @@ func TestCallsDuringReloads(t *testing.T) {
 		return a.ReloadError()
 	}); err != nil {
 		t.Error(err)
-	}
-}
-
-func TestApplyOptions(t *testing.T) {
-	type traits struct {
-		Risk   madoguchi.Risk
-		Link   bool
-		Access madoguchi.Access
-		Log    madoguchi.Logging
-	}
-	private := madoguchi.Access{Private: true}
-	for text, want := range map[string]*traits{ // nil if refused
-		"{}":                           {Risk: madoguchi.Confirm, Access: private, Log: madoguchi.LogNames},
-		"{risk: write, public: true}":  {Risk: madoguchi.Write, Log: madoguchi.LogNames},
-		"{confirm: link, log: true}":   {Risk: madoguchi.Confirm, Link: true, Access: private},
-		"{scope: staff, log: false}":   {Risk: madoguchi.Confirm, Access: madoguchi.Access{Private: true, Scope: "staff"}, Log: madoguchi.LogNames},
-		"{risk: read}":                 nil,
-		"{risk: write, confirm: link}": nil,
-	} {
-		c, err := config.Parse(config.FileName, []byte("tools: {a: "+text+"}"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		tool := madoguchi.Tool{Risk: madoguchi.Confirm, Access: private, Log: madoguchi.LogNames}
-		err = applyOptions(c.Tools[0].Place, c.Tools[0].ToolOptions, &tool)
-		if got := (traits{tool.Risk, tool.ConfirmByLink, tool.Access, tool.Log}); (err != nil) != (want == nil) || want != nil && got != *want {
-			t.Errorf("%s: got %+v, %v", text, got, err)
-		}
 	}
 }

@@ -9,19 +9,20 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/auth"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 // addAuth comes last, when it is known what is private.
 func (s *Site) addAuth(context.Context) error {
 	c := s.Config
-	gate := auth.New(c, s.store)
+	gate := auth.New(c, s.Store)
 	_, guarded := s.neededScopes()
 	switch {
 	case guarded || len(c.Auth.Keys)+len(c.Auth.Issuers) > 0:
-		s.policy.Authenticate = gate.Authenticate
+		s.Policy.Authenticate = gate.Authenticate
 	case !slices.Contains(c.Origins, "*"): // which authentication would switch off
 		// All is public, so a token meant for a proxy in front does no harm.
-		s.policy.Authenticate = func(ctx context.Context, token string) (madoguchi.Caller, error) {
+		s.Policy.Authenticate = func(ctx context.Context, token string) (madoguchi.Caller, error) {
 			if !auth.IsKey(token) {
 				return madoguchi.Caller{}, nil
 			}
@@ -32,13 +33,13 @@ func (s *Site) addAuth(context.Context) error {
 		s.wrap(s.nameSource)
 	}
 	if len(c.Auth.Issuers) > 0 {
-		s.policy.ResourceMetadata = c.URL + auth.MetadataPath + "/mcp"
+		s.Policy.ResourceMetadata = c.URL + auth.MetadataPath + "/mcp"
 		for _, issuer := range c.Auth.Issuers {
-			s.policy.Scopes = append(s.policy.Scopes, issuer.Scopes...)
+			s.Policy.Scopes = append(s.Policy.Scopes, issuer.Scopes...)
 		}
 		s.wrap(s.askToSignIn)
 	}
-	if s.mode != Stdio {
+	if s.Mode != site.Stdio {
 		s.describeKeys()
 	}
 	return nil
@@ -46,9 +47,9 @@ func (s *Site) addAuth(context.Context) error {
 
 // nameSource has wrong keys and tokens counted by address, as anonymous calls are.
 func (s *Site) nameSource(next http.Handler) http.Handler {
-	limits := s.server.Listing().Options().Limits
+	limits := s.Server.Listing().Options().Limits
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		source, rate := limits.Allowance(&madoguchi.Caller{Address: s.policy.Address(r)})
+		source, rate := limits.Allowance(&madoguchi.Caller{Address: s.Policy.Address(r)})
 		next.ServeHTTP(w, r.WithContext(auth.WithSource(r.Context(), source, rate.Calls/limits.Rate.Calls)))
 	})
 }
@@ -71,9 +72,9 @@ func (s *Site) askToSignIn(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.RawQuery != "signin" || r.Method != http.MethodPost || r.Header.Get("Authorization") != "" {
 			next.ServeHTTP(w, r)
-		} else if s.policy.Admit(w, r, http.MethodPost) {
-			status := s.policy.Challenge(w.Header(), r, &madoguchi.Error{Code: madoguchi.Unauthenticated})
-			http.Error(w, s.pick("Sign in first.", "先にサインインしてください。"), status)
+		} else if s.Policy.Admit(w, r, http.MethodPost) {
+			status := s.Policy.Challenge(w.Header(), r, &madoguchi.Error{Code: madoguchi.Unauthenticated})
+			http.Error(w, s.Config.Language.Pick("Sign in first.", "先にサインインしてください。"), status)
 		}
 	})
 }

@@ -3,11 +3,9 @@ package app
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/publish"
 )
@@ -15,7 +13,7 @@ import (
 // Check is what the check command reports: the site's health, its checks and
 // examples, and the rules of hosts and directories.
 func (s *Site) Check(ctx context.Context) *check.Report {
-	r, listing := s.Health(ctx), s.server.Listing()
+	r, listing := s.Examine(ctx), s.Server.Listing()
 	cases, err := s.Cases(ctx)
 	if err != nil {
 		r.Fail("checks", "the checks made in the console cannot be read", "管理画面で作られたチェックを読み込めません").Because(err)
@@ -29,35 +27,13 @@ func (s *Site) Check(ctx context.Context) *check.Report {
 
 // Cases lists what check and smoke call. With an error, it lists what it could.
 func (s *Site) Cases(ctx context.Context) ([]check.Case, error) {
-	aliases, err := s.aliasChecks(ctx)
-	return check.Cases(s.Config, s.server.Listing(), aliases), err
-}
-
-// aliasChecks returns a check for each alias made in the console: a search for the
-// word finds its item. It makes no store.
-func (s *Site) aliasChecks(ctx context.Context) ([]config.Check, error) {
-	current, err := s.overlay.Sync(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var checks []config.Check
-	for _, alias := range current.Aliases {
-		entry := s.Config.Catalogs.Get(alias.Catalog)
-		if entry == nil || s.server.Listing().Tool(entry.SearchTool()) == nil {
-			continue
-		}
-		arguments, err := json.Marshal(map[string]string{"query": alias.Word})
-		if err != nil {
-			return nil, err
-		}
-		checks = append(checks, config.Check{Tool: entry.SearchTool(), Arguments: arguments, Finds: []string{alias.Target}})
-	}
-	return checks, nil
+	aliases, err := s.Catalogs.AliasChecks(ctx)
+	return check.Cases(s.Config, s.Server.Listing(), aliases), err
 }
 
 // CallHere is the [check.Caller] for the person at the command line.
 func (s *Site) CallHere(ctx context.Context, tool string, arguments jsontext.Value) (jsontext.Value, error) {
-	result, err := s.app.live.Call(ctx, &madoguchi.Request{Name: tool, Arguments: arguments, Caller: madoguchi.Caller{Local: true}, Transport: "cli"})
+	result, err := s.Live.Call(ctx, &madoguchi.Request{Name: tool, Arguments: arguments, Caller: madoguchi.Caller{Local: true}, Transport: "cli"})
 	if err != nil {
 		return nil, err
 	}

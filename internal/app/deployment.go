@@ -22,7 +22,7 @@ const maxProbe = 64
 // digests of what is private; without one, they are left out.
 func (s *Site) Deployment(ctx context.Context, caller *madoguchi.Caller, key string) smoke.Deployment {
 	d := smoke.Deployment{Path: s.publicPath}
-	listing := s.server.Listing()
+	listing := s.Server.Listing()
 	if !listing.Allows(caller, madoguchi.Access{}) {
 		return d
 	}
@@ -38,7 +38,7 @@ func (s *Site) Deployment(ctx context.Context, caller *madoguchi.Caller, key str
 		if !mayUse(entry.SearchTool()) && !mayUse(entry.GetTool()) { // either gives all that the digest is of
 			continue
 		}
-		status, _ := s.catalogStatus(ctx, entry.Key) // a table that cannot be read has no digest
+		status, _ := s.Catalogs.Status(ctx, entry.Key) // a table that cannot be read has no digest
 		d.Catalogs[entry.Key] = smoke.Table{
 			Shown: status.Digests.Shown, Note: entry.Note, Searched: seal(key, "searched", status.Digests.Searched),
 			Stale: status.Problem != nil, Uploaded: status.Uploaded,
@@ -58,14 +58,14 @@ func seal(key, purpose, text string) string {
 
 func (s *Site) serveDeployment(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	if !s.policy.Admit(w, r, http.MethodGet) {
+	if !s.Policy.Admit(w, r, http.MethodGet) {
 		return
 	}
-	caller, refusal := s.policy.Identify(r)
+	caller, refusal := s.Policy.Identify(r)
 	if refusal != nil {
 		request := &madoguchi.Request{Kind: madoguchi.Connect, Name: "deployment", Caller: caller, Transport: "rest"}
-		refusal = s.app.live.Refuse(r.Context(), request, refusal)
-		http.Error(w, refusal.Message, s.policy.Challenge(w.Header(), r, refusal))
+		refusal = s.Live.Refuse(r.Context(), request, refusal)
+		http.Error(w, refusal.Message, s.Policy.Challenge(w.Header(), r, refusal))
 		return
 	}
 	d := s.Deployment(r.Context(), &caller, s.Config.BundleID())

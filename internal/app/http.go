@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/cgi"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/transport/mcp"
 )
 
@@ -21,7 +22,7 @@ func (s *Site) routes() *http.ServeMux {
 		_, _ = io.WriteString(w, "ok\n") // a client that has gone needs no answer
 	})
 	for _, mount := range []func(*http.ServeMux){
-		s.mountStore, s.mountAuth, s.mountTelemetry, s.mountAPI, s.mountPDF, s.mountWeb, s.mountDirectories,
+		s.mountStore, s.mountAuth, s.mountTelemetry, s.mountAPI, s.mountWeb, s.mountDirectories,
 	} {
 		mount(mux)
 	}
@@ -34,7 +35,7 @@ func (s *Site) wrap(middleware func(http.Handler) http.Handler) {
 }
 
 func (s *Site) newHandler() http.Handler {
-	endpoint := mcp.NewHandler(s.app.live, mcp.Options{Policy: &s.policy, JSONOnly: s.mode == CGI})
+	endpoint := mcp.NewHandler(s.Live, mcp.Options{Policy: &s.Policy, JSONOnly: s.Mode == site.CGI})
 	routes := sync.OnceValue(s.routes)
 	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/mcp" || r.URL.Path == "/mcp/" {
@@ -52,12 +53,12 @@ func (s *Site) newHandler() http.Handler {
 // ServeHTTP answers with the current Site. A proxy may pass on the path of the
 // public address, or take it off.
 func (a *App) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	site := a.Site()
-	if site.publicPath != "" {
-		route, _ := cgi.CutBase(r.URL.Path, site.publicPath)
-		r = under(r, site.publicPath, route)
+	s := a.Site()
+	if s.publicPath != "" {
+		route, _ := cgi.CutBase(r.URL.Path, s.publicPath)
+		r = under(r, s.publicPath, route)
 	}
-	site.handler().ServeHTTP(w, r)
+	s.handler().ServeHTTP(w, r)
 }
 
 type basePathKey struct{}

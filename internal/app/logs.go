@@ -2,20 +2,15 @@ package app
 
 import (
 	"io"
-	"path/filepath"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/base/logfile"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (s *Site) auditLog() io.Writer {
-	if s.mode != CGI {
-		return s.app.options.Stderr
+	if s.Mode != site.CGI {
+		return s.Stderr
 	}
-	return fallbackWriter{s.stateLog("audit.log"), s.app.options.Stderr}
-}
-
-func (s *Site) stateLog(name string) io.Writer {
-	return logfile.File{Path: filepath.Join(string(s.Config.State), name), MaxSize: 10 << 20, Keep: 5}
+	return fallbackWriter{s.StateLog("audit.log"), s.Stderr}
 }
 
 // fallbackWriter keeps the lines that a full or read-only state folder refuses.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
@@ -37,12 +38,12 @@ func (s *Site) configureLimits(context.Context) error {
 
 func (s *Site) configurePolicy(context.Context) error {
 	c := s.Config
-	s.policy = edge.Policy{PublicURL: c.URL, Hosts: c.Hosts, Origins: c.Origins, TrustedProxies: prefixesOf(c.TrustedProxies)}
-	if s.mode == CGI && c.URL == "" && c.Hosts == nil {
-		s.policy.Hosts = []string{"*"} // the web server has chosen this site by its name
+	s.Policy = edge.Policy{PublicURL: c.URL, Hosts: c.Hosts, Origins: c.Origins, TrustedProxies: prefixesOf(c.TrustedProxies)}
+	if s.Mode == site.CGI && c.URL == "" && c.Hosts == nil {
+		s.Policy.Hosts = []string{"*"} // the web server has chosen this site by its name
 	}
 	if public, err := url.Parse(c.URL); err == nil && c.URL != "" {
-		s.policy.Hosts = append([]string{wwwTwin(public.Hostname())}, c.Hosts...)
+		s.Policy.Hosts = append([]string{wwwTwin(public.Hostname())}, c.Hosts...)
 	}
 	return nil
 }
@@ -61,7 +62,7 @@ func (s *Site) checkOrigins(context.Context) error {
 	if !slices.Contains(s.Config.Origins, "*") {
 		return nil
 	}
-	for _, tool := range s.server.Listing().Tools {
+	for _, tool := range s.Server.Listing().Tools {
 		if tool.Risk != madoguchi.Read && tool.Toolset != "job" {
 			return s.Config.At("origins").Errorf(`"*" is only for a server that changes nothing, and %s writes; list the sites by name`,
 				`"*" は読み取り専用のサーバーでのみ使えます。%s は書き込みを行うため、サイトを個別に指定してください`, tool.Name)

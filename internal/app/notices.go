@@ -2,34 +2,31 @@ package app
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/auth"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
-
-// say tells the owner something when serve or stdio starts, or after the reload
-// that makes it true.
-func (s *Site) say(en, ja string, args ...any) {
-	s.notices = append(s.notices, fmt.Sprintf(s.pick(en, ja), args...))
-}
 
 // Notices are what the features have to tell the owner at start-up.
 func (s *Site) Notices() []string {
-	if listing := s.server.Listing(); len(listing.Tools)+len(listing.Resources)+len(listing.Prompts) == 0 {
-		return append([]string{s.pick(
+	if listing := s.Server.Listing(); len(listing.Tools)+len(listing.Resources)+len(listing.Prompts) == 0 {
+		return append([]string{s.Config.Language.Pick(
 			"The config offers nothing yet. Add `catalogs:`, or `toolsets: [japan]`.",
-			"提供するものがまだありません。`catalogs:` か `toolsets: [japan]` を設定に加えてください。")}, s.notices...)
+			"提供するものがまだありません。`catalogs:` か `toolsets: [japan]` を設定に加えてください。")}, s.Added.Notices...)
 	}
-	return append(s.describeHidden(), s.notices...)
+	return append(s.describeHidden(), s.Added.Notices...)
 }
 
 // describeHidden says what a caller without credentials will not see, and why.
 func (s *Site) describeHidden() []string {
-	if s.mode == Stdio {
+	if s.Mode == site.Stdio {
 		return nil
 	}
 	if s.Config.Private {
-		return []string{s.pick(
+		return []string{s.Config.Language.Pick(
 			"Hidden from callers without credentials: everything, because the config says `private: true`.",
 			"設定が `private: true` のため、認証のない相手には何も表示されません。")}
 	}
@@ -43,13 +40,13 @@ func (s *Site) describeHidden() []string {
 	}
 	var notices []string
 	if private != nil {
-		notices = append(notices, fmt.Sprintf(s.pick(
+		notices = append(notices, s.Config.Language.Sprintf(
 			"Hidden from callers without credentials: %s. They are private, as queries, APIs and PDF tools are by default; `public: true` opens one to everybody.",
-			"認証のない相手には表示されません: %s。非公開のためです（クエリ、API、PDF は既定で非公開）。`public: true` で誰でも使えるようになります。"), strings.Join(private, ", ")))
+			"認証のない相手には表示されません: %s。非公開のためです（クエリ、API、PDF は既定で非公開）。`public: true` で誰でも使えるようになります。", strings.Join(private, ", ")))
 	}
 	if scoped != nil {
-		notices = append(notices, fmt.Sprintf(s.pick(
-			"Hidden from callers without the scope: %s.", "スコープを持たない相手には表示されません: %s。"), strings.Join(scoped, ", ")))
+		notices = append(notices, s.Config.Language.Sprintf(
+			"Hidden from callers without the scope: %s.", "スコープを持たない相手には表示されません: %s。", strings.Join(scoped, ", ")))
 	}
 	return notices
 }
@@ -57,9 +54,9 @@ func (s *Site) describeHidden() []string {
 func (s *Site) describeKeys() {
 	for _, key := range s.Config.Auth.Keys {
 		if key.Secret == "" {
-			s.say("The API key %s is switched off, because its value is empty.", "API キー %s は値が空のため無効です。", key.Name)
+			s.Notice("The API key %s is switched off, because its value is empty.", "API キー %s は値が空のため無効です。", key.Name)
 		} else if len(key.Secret) < auth.ShortKey {
-			s.say("The API key %s is short enough to be guessed. `madoguchi key create` makes a safe one.",
+			s.Notice("The API key %s is short enough to be guessed. `madoguchi key create` makes a safe one.",
 				"API キー %s は短く、推測されるおそれがあります。`madoguchi key create` で安全なキーを作れます。", key.Name)
 		}
 	}
@@ -68,5 +65,21 @@ func (s *Site) describeKeys() {
 func (a *App) printNotices() {
 	for _, notice := range a.Site().Notices() {
 		a.print(notice)
+	}
+}
+
+// accesses yields the name and access of each tool, resource and prompt.
+func (s *Site) accesses() iter.Seq2[string, madoguchi.Access] {
+	return func(yield func(string, madoguchi.Access) bool) {
+		listing, more := s.Server.Listing(), true
+		for _, tool := range listing.Tools {
+			more = more && yield(tool.Name, tool.Access)
+		}
+		for _, resource := range listing.Resources {
+			more = more && yield(resource.Name, resource.Access)
+		}
+		for _, prompt := range listing.Prompts {
+			more = more && yield(prompt.Name, prompt.Access)
+		}
 	}
 }

@@ -2,12 +2,15 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 )
+
+// closeDelay is how long a resource outlives the last Site that named it. Calls
+// and jobs that began before the reload still use it.
+const closeDelay = 15 * time.Minute
 
 // Reload asks for a new Site, for a change that no watched file shows. It
 // returns at once, and does nothing outside serve, stdio and work.
@@ -23,9 +26,9 @@ func (a *App) Reload() {
 func (a *App) whileReloading(ctx context.Context, serve func() error) error {
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	loops := runningLoops{stop: map[any]context.CancelFunc{}}
-	loops.update(ctx, a.Site().loops)
+	loops.update(ctx, a.Site().Added.Loops)
 	loops.done.Go(func() {
-		for files := a.Site().files.Wait(ctx, a.reloads); files != nil; files = files.Wait(ctx, a.reloads) {
+		for files := a.Site().Added.Files.Wait(ctx, a.reloads); files != nil; files = files.Wait(ctx, a.reloads) {
 			files = a.reload(ctx, &loops, files)
 		}
 	})
@@ -46,32 +49,32 @@ func (a *App) reload(ctx context.Context, loops *runningLoops, settled *watch.Se
 			time.AfterFunc(wait, a.Reload)
 		}
 	}
-	if changedMeanwhile := settled.Changed() || next.files.Changed(); err != nil || changedMeanwhile {
-		a.closeAll(closersOf(next.resources, old.resources))
+	if changedMeanwhile := settled.Changed() || next.Added.Files.Changed(); err != nil || changedMeanwhile {
+		a.closeAll(next.Resources.Closers(old.Resources))
 		if !changedMeanwhile && ctx.Err() == nil {
 			a.reportBroken(err)
 		}
-		settled.Include(&next.files)
+		settled.Include(&next.Added.Files)
 		return settled
 	}
 
 	said := old.Notices()
-	a.live.Replace(next.server)
-	a.site.Store(next)
+	a.live.Replace(next.Server)
+	a.serve(next)
 	a.reloadError.Store(nil)
-	loops.update(ctx, next.loops)
+	loops.update(ctx, next.Added.Loops)
 	a.closeLater(ctx, loops, old, next)
-	a.print(next.pick("Reloaded.", "読み込み直しました。"))
+	a.print(next.Config.Language.Pick("Reloaded.", "読み込み直しました。"))
 	for _, notice := range next.Notices() {
 		if !slices.Contains(said, notice) {
 			a.print(notice)
 		}
 	}
-	return &next.files
+	return &next.Added.Files
 }
 
 func (a *App) closeLater(ctx context.Context, loops *runningLoops, old, next *Site) {
-	closers := closersOf(old.resources, next.resources)
+	closers := old.Resources.Closers(next.Resources)
 	if len(closers) == 0 {
 		return
 	}
@@ -86,9 +89,9 @@ func (a *App) closeLater(ctx context.Context, loops *runningLoops, old, next *Si
 
 func (a *App) reportBroken(err error) {
 	a.reloadError.Store(&err)
-	a.print(fmt.Sprintf(a.Site().pick(
+	a.print(a.Site().Config.Language.Sprintf(
 		"Not reloaded; the last good version is still being served.\n%v",
-		"読み込み直せませんでした。直前の正常な内容で動作を続けています。\n%v"), err))
+		"読み込み直せませんでした。直前の正常な内容で動作を続けています。\n%v", err))
 }
 
 // ReloadError says why the files on disk are not the ones being served, or is nil.

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"runtime"
@@ -13,14 +12,14 @@ import (
 
 // Serve answers HTTP on listener. When ctx ends, it lets the calls in flight finish.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
-	site, tlsConfig := a.Site(), a.tlsConfig()
+	s, tlsConfig := a.Site(), a.tlsConfig()
 	a.address = "http://" + listener.Addr().String()
 	if tlsConfig != nil {
 		a.address = "https://" + listener.Addr().String()
 	}
 	a.printNotices()
-	a.print(fmt.Sprintf(site.pick("%s serves %d tools at %s/mcp", "%s は %d 個のツールを %s/mcp で提供しています"),
-		site.Config.Name, len(a.live.Listing().Tools), a.address))
+	a.print(s.Config.Language.Sprintf("%s serves %d tools at %s/mcp", "%s は %d 個のツールを %s/mcp で提供しています",
+		s.Config.Name, len(a.live.Listing().Tools), a.address))
 	runtime.GC() // ends the heap's head start, which only short-lived processes gain from
 	return a.whileReloading(ctx, func() error { return edge.Serve(ctx, listener, a, tlsConfig) })
 }

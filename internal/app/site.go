@@ -5,67 +5,40 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"runtime/debug"
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/telemetry"
-	"github.com/madoguchi-mcp/madoguchi/transport/edge"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
 // Site is one reading of the config, with everything built from it. Once built,
 // it does not change.
 type Site struct {
-	Config *config.Config
+	site.Builder
+	Catalogs *catalog.Set
 
-	app  *App
-	mode Mode
-	log  *slog.Logger
+	app        *App
+	publicPath string            // the path of the config's url
+	options    madoguchi.Options // for the steps before makeServer to edit
 
-	publicPath string // the path of the config's url
-
-	options madoguchi.Options // for configure steps to edit
-	policy  edge.Policy       // likewise; every HTTP transport follows it
-	// server is for add steps to fill. Calls go to app.Server(), which takes
-	// over its declarations.
-	server *madoguchi.Server
-
-	store         *store.Store // opens on first need
 	jobs          store.Jobs
 	certificate   *tls.Certificate    // nil without TLS
 	recorder      *telemetry.Recorder // nil when off
 	metricsAccess madoguchi.Access
-	holidays      calendar.Holidays // also without the japan toolset, since forms use them
-	calendars     calendar.Set
-	databases     map[string]*database.DB
-	queries       map[string]*query.Query
-	catalogs      map[string]*catalog.Catalog
-	desk          *form.Desk
-	pdf           *pdf.Toolset // nil unless the pdf or diagnostic toolset is served
-	consolePart
+	setupLink     console.Link // for serve to print while the console has no password
 
-	files                watch.Set
-	resources, inherited []resource
-	loops                map[any]func(context.Context)
-	afterReplies         []func(context.Context)
-	wrappers             []func(http.Handler) http.Handler
-	handler              func() http.Handler
-	notices              []string
-	adjusted             []string // tools
+	wrappers []func(http.Handler) http.Handler
+	handler  func() http.Handler
 }
 
-// build runs every feature's steps. Each CGI request pays for them, so they
+// build runs every step. Each CGI request pays for them, so they
 // open nothing that can wait for its first use.
 func (s *Site) build(ctx context.Context) error {
 	s.options = madoguchi.Options{
@@ -77,13 +50,19 @@ func (s *Site) build(ctx context.Context) error {
 		Private:      s.Config.Private,
 		Timeout:      s.Config.Limits.Timeout.Duration,
 		Audit:        s.auditLog(),
-		Logger:       s.log,
+		Logger:       s.Log,
 	}
+	s.KeepPrivate(config.Sources(s.Config.File)...)
+	s.KeepPrivate(string(s.Config.State), s.Config.Resolve(config.BundleFile))
+	s.Health(s.examineConfig)
+	s.Health(s.examineState)
+	s.Health(s.examineStore)
 	for _, step := range []func(context.Context) error{
 		s.configureLimits, s.configurePolicy, s.configureTLS, s.configureStore, s.configureWeb,
 		s.makeServer,
-		s.addTelemetry, s.addConsole, s.addJapan, s.addData, s.addCatalogs, s.addForms, s.addPDF, s.addDiagnostic, s.addContent,
-		s.adjustNamedTools, s.addAuth, s.checkOrigins, s.checkPages,
+		s.addTelemetry, s.addConsole, s.addFeatures,
+		func(context.Context) error { return s.AdjustOtherTools() },
+		s.addAuth, s.checkOrigins, s.checkPages,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -93,10 +72,11 @@ func (s *Site) build(ctx context.Context) error {
 }
 
 func (a *App) newSite(previous *Site) *Site {
-	s := &Site{app: a, mode: a.options.Mode, log: a.log, loops: map[any]func(context.Context){}}
+	o := &a.options
+	s := &Site{app: a, Builder: site.Builder{Mode: o.Mode, ReadOnly: o.ReadOnly, Log: a.log, Stderr: o.Stderr}}
 	s.handler = sync.OnceValue(s.newHandler)
 	if previous != nil {
-		s.inherited = previous.resources
+		s.Previous, s.Resources = previous.Config, previous.Resources.Next()
 	}
 	return s
 }
@@ -108,7 +88,7 @@ func (s *Site) load(ctx context.Context) (err error) {
 		}
 	}()
 	path := s.app.options.Config
-	s.watch(config.Sources(cmp.Or(path, config.FileName))...)
+	s.Watch(config.Sources(cmp.Or(path, config.FileName))...)
 	if text := s.app.options.configText; text != nil {
 		s.app.options.configText = nil // a reload reads the file
 		s.Config, err = config.Parse(config.Sources(path)[0], text)
@@ -122,27 +102,14 @@ func (s *Site) load(ctx context.Context) (err error) {
 		s.app.options.Config = config.FileName // if it goes missing, that is a fault
 	}
 	s.publicPath = pathOf(s.Config.URL)
-	err = s.build(ctx)
-	s.inherited = nil
-	return err
+	return s.build(ctx)
 }
 
 func (s *Site) makeServer(context.Context) error {
-	s.server = madoguchi.NewServer(s.options)
+	s.Server = madoguchi.NewServer(s.options)
 	if s.app.Site() == nil {
-		s.app.live = s.server
+		s.app.live = s.Server
 	}
+	s.Live = s.app.live
 	return nil
 }
-
-// watch has a change to any of these files cause a reload. Call it before
-// reading them, and whether or not they can be read. "" is skipped.
-func (s *Site) watch(paths ...string) {
-	for _, path := range paths {
-		if path != "" && (s.mode == Serve || s.mode == Stdio || s.mode == Work) {
-			s.files.Add(path)
-		}
-	}
-}
-
-func (s *Site) pick(en, ja string) string { return s.Config.Language.Pick(en, ja) }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 const wholeConfig = "toolsets: [japan]\nname: flowers\nprivate: true\n#\n"
@@ -38,7 +39,7 @@ func TestHalfAConfigIsNotServed(t *testing.T) {
 			t.Fatal("cannot write", path)
 		}
 	}
-	open := func(mode Mode) *App {
+	open := func(mode site.Mode) *App {
 		a, err := Open(t.Context(), Options{Mode: mode, Config: path, Stderr: io.Discard})
 		if err != nil {
 			t.Fatal(err)
@@ -47,19 +48,19 @@ func TestHalfAConfigIsNotServed(t *testing.T) {
 		return a
 	}
 	save(wholeConfig, time.Hour)
-	resident := open(Serve)
-	open(Work)
+	resident := open(site.Serve)
+	open(site.Work)
 	for _, step := range []struct {
 		age  time.Duration
 		want string
 	}{{10 * time.Second, "flowers"}, {2 * time.Minute, "flo"}} {
 		save("toolsets: [japan]\nname: flo", step.age)
-		if got := open(Work).Site().Config.Name; got != step.want {
+		if got := open(site.Work).Site().Config.Name; got != step.want {
 			t.Errorf("after %v a new process serves %q", step.age, got)
 		}
 		loops := runningLoops{stop: map[any]context.CancelFunc{}}
 		ctx, cancel := context.WithCancel(t.Context())
-		resident.reload(ctx, &loops, resident.Site().files.Again())
+		resident.reload(ctx, &loops, resident.Site().Added.Files.Again())
 		cancel()
 		loops.done.Wait()
 		if got := resident.Site().Config.Name; got != step.want {

@@ -7,13 +7,11 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
-const readyPatience = 3 * time.Second
-
-// Store returns the site's store.
-func (s *Site) Store() *store.Store { return s.store }
+const readyTimeout = 3 * time.Second
 
 // NewStore returns a config's store, for a command that needs no tools. The
 // caller closes it.
@@ -26,44 +24,44 @@ func storeOptions(cfg *config.Config, log *slog.Logger) store.Options {
 }
 
 func (s *Site) configureStore(context.Context) (err error) {
-	options := storeOptions(s.Config, s.log)
-	options.ReadOnly = s.app.options.ReadOnly
-	if s.store, err = keep(s, options.Key(), func() (*store.Store, error) { return store.New(options), nil }); err != nil || options.ReadOnly {
+	options := storeOptions(s.Config, s.Log)
+	options.ReadOnly = s.ReadOnly
+	if s.Store, err = site.Keep(&s.Builder, options.Key(), func() (*store.Store, error) { return store.New(options), nil }); err != nil || options.ReadOnly {
 		return err
 	}
-	s.jobs = s.store.Jobs(s.app.runJob)
-	s.options.Ledger, s.options.Jobs = s.store, s.jobs
-	s.options.SigningKey = func(ctx context.Context) ([]byte, error) { return s.store.Key(ctx, "tokens") }
-	if s.mode == CGI {
-		s.options.Limiter = s.store
+	s.jobs = s.Store.Jobs(s.app.runJob)
+	s.options.Ledger, s.options.Jobs = s.Store, s.jobs
+	s.options.SigningKey = func(ctx context.Context) ([]byte, error) { return s.Store.Key(ctx, "tokens") }
+	if s.Mode == site.CGI {
+		s.options.Limiter = s.Store
 	} else if options.URL != "" {
-		s.options.Limiter = s.store.Leases()
+		s.options.Limiter = s.Store.Leases()
 	}
-	if s.store.LeftBehind() {
-		s.say("The store is PostgreSQL, but %s still holds a SQLite store. `madoguchi store move` brings its requests and keys over.",
+	if s.Store.LeftBehind() {
+		s.Notice("The store is PostgreSQL, but %s still holds a SQLite store. `madoguchi store move` brings its requests and keys over.",
 			"保存先は PostgreSQL ですが、%s に SQLite のデータが残っています。`madoguchi store move` で依頼やキーを移せます。", options.Dir)
 	}
-	s.background(s.store, s.store.Work)
-	s.afterReply(s.workIfDue)
+	s.Loop(s.Store, s.Store.Work)
+	s.AfterReply(s.workIfDue)
 	return nil
 }
 
 func (s *Site) workIfDue(ctx context.Context) {
-	due, err := s.store.Due(ctx)
+	due, err := s.Store.Due(ctx)
 	if due {
-		err = s.runDetached("work", "--once")
+		err = s.RunDetached("work", "--once")
 	}
 	if err != nil {
-		s.log.Error("background work was not done", "error", err)
+		s.Log.Error("background work was not done", "error", err)
 	}
 }
 
 func (s *Site) mountStore(mux *http.ServeMux) {
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
-		ctx, cancel := context.WithTimeout(r.Context(), readyPatience)
+		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 		defer cancel()
-		if s.store.Exists() && s.store.Ping(ctx) != nil {
+		if s.Store.Exists() && s.Store.Ping(ctx) != nil {
 			http.Error(w, "the store does not answer", http.StatusServiceUnavailable)
 			return
 		}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/telemetry"
 )
 
@@ -16,7 +17,7 @@ func (s *Site) addTelemetry(ctx context.Context) (err error) {
 		s.metricsAccess, err = entry.Prometheus.Over(entry.Prometheus.Place, madoguchi.Access{Private: true, Scope: "metrics"})
 	}
 	// A process that lives for one call has no totals to report.
-	if err != nil || entry.OTLP == nil && !entry.Scraped() || s.mode != Serve && s.mode != Stdio {
+	if err != nil || entry.OTLP == nil && !entry.Scraped() || s.Mode != site.Serve && s.Mode != site.Stdio {
 		return err
 	}
 	type recorderKey struct{ service, version, collector string } // totals outlive a reload
@@ -25,11 +26,11 @@ func (s *Site) addTelemetry(ctx context.Context) (err error) {
 		key.collector = fmt.Sprint(to.Endpoint, to.Headers, to.Sample, to.Interval)
 		s.wrap(telemetry.JoinTraces)
 	}
-	s.recorder, err = keep(s, key, func() (*telemetry.Recorder, error) {
-		return telemetry.New(ctx, telemetry.Options{Service: key.service, Version: key.version, Instance: rand.Text(), Collector: entry.OTLP, Log: s.log})
+	s.recorder, err = site.Keep(&s.Builder, key, func() (*telemetry.Recorder, error) {
+		return telemetry.New(ctx, telemetry.Options{Service: key.service, Version: key.version, Instance: rand.Text(), Collector: entry.OTLP, Log: s.Log})
 	})
 	if err == nil {
-		s.server.Use(s.recorder.Middleware(s.server))
+		s.Server.Use(s.recorder.Middleware(s.Server))
 	}
 	return err
 }
@@ -49,7 +50,7 @@ func (s *Site) mountTelemetry(mux *http.ServeMux) {
 	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		if refusal := s.refuseScrape(r); refusal != nil {
-			http.Error(w, refusal.Message, s.policy.Challenge(w.Header(), r, refusal))
+			http.Error(w, refusal.Message, s.Policy.Challenge(w.Header(), r, refusal))
 			return
 		}
 		s.recorder.ServeHTTP(w, r)
@@ -60,13 +61,13 @@ func (s *Site) refuseScrape(r *http.Request) *madoguchi.Error {
 	if s.metricsAccess == (madoguchi.Access{}) {
 		return nil
 	}
-	caller, refusal := s.policy.Identify(r)
-	if refusal == nil && s.server.Listing().Allows(&caller, s.metricsAccess) {
+	caller, refusal := s.Policy.Identify(r)
+	if refusal == nil && s.Server.Listing().Allows(&caller, s.metricsAccess) {
 		return nil
 	}
 	if refusal == nil && caller.ID != "" {
 		refusal = madoguchi.Errorf(madoguchi.Forbidden, "These credentials lack the scope %q.", s.metricsAccess.Scope)
 		refusal.Scope = s.metricsAccess.Scope
 	}
-	return s.app.live.Refuse(r.Context(), &madoguchi.Request{Kind: madoguchi.Connect, Name: "metrics", Caller: caller, Transport: "http"}, refusal)
+	return s.Live.Refuse(r.Context(), &madoguchi.Request{Kind: madoguchi.Connect, Name: "metrics", Caller: caller, Transport: "http"}, refusal)
 }

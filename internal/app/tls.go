@@ -3,11 +3,16 @@ package app
 import (
 	"context"
 	"crypto/tls"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (s *Site) configureTLS(context.Context) error {
 	entry := s.Config.TLS
-	if s.mode != Serve {
+	if entry != nil {
+		s.KeepPrivate(string(entry.KeyFile))
+	}
+	if s.Mode != site.Serve {
 		return nil
 	}
 	if live := s.app.Site(); live != nil && (live.certificate != nil) != (entry != nil) {
@@ -16,7 +21,7 @@ func (s *Site) configureTLS(context.Context) error {
 	if entry == nil {
 		return nil
 	}
-	s.watch(string(entry.CertFile), string(entry.KeyFile))
+	s.Watch(string(entry.CertFile), string(entry.KeyFile))
 	certificate, err := tls.LoadX509KeyPair(string(entry.CertFile), string(entry.KeyFile))
 	s.certificate = &certificate
 	return entry.Wrap(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/bundle"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (p *program) bundleCommand() *cobra.Command {
@@ -27,14 +28,14 @@ uploaded over a live site.`,
 		Example: `  madoguchi bundle --os freebsd --url https://shop.example/ai    # Sakura
   madoguchi bundle --os linux --url https://shop.example/ai      # Xserver`,
 		Args: cobra.NoArgs,
-		RunE: p.withApp(app.Command, func(cmd *cobra.Command, _ []string, a *app.App) error {
+		RunE: p.withApp(site.Command, func(cmd *cobra.Command, _ []string, a *app.App) error {
 			cfg := a.Site().Config
 			if cfg.File == "" {
 				return fmt.Errorf("there is no %s here; go to its folder, or write one with `madoguchi init TABLE` (設定ファイルがありません)", config.FileName)
 			}
 			options.Config, options.URL = cfg, cmp.Or(options.URL, cfg.URL)
 			options.Index = func(path, state string) ([]string, error) {
-				behind := a.Site().UnbundledChanges(cmd.Context())
+				behind := a.Site().Catalogs.UnbundledChanges(cmd.Context())
 				notes, err := indexBundle(cmd.Context(), path, state)
 				return append(notes, behind...), err
 			}
@@ -60,21 +61,21 @@ func indexBundle(ctx context.Context, path, state string) (notes []string, err e
 	if err := os.Setenv(config.StateVariable, state); err != nil {
 		return nil, err
 	}
-	a, err := app.Open(ctx, app.Options{Mode: app.Command, Config: path, Stderr: io.Discard})
+	a, err := app.Open(ctx, app.Options{Mode: site.Command, Config: path, Stderr: io.Discard})
 	if err != nil {
 		return nil, err
 	}
 	defer a.Close()
-	site := a.Site()
-	for _, entry := range site.Config.Catalogs {
-		status, err := site.Catalog(entry.Key).Refresh(ctx)
+	bundled := a.Site()
+	for _, entry := range bundled.Config.Catalogs {
+		status, err := bundled.Catalogs.Get(entry.Key).Refresh(ctx)
 		switch {
 		case err == nil:
 			notes = append(notes, status.Notes...)
 		case entry.SQL == "":
 			return nil, err
 		default: // a host's database often answers only the host
-			notes = append(notes, fmt.Sprintf(site.Config.Language.Pick(
+			notes = append(notes, fmt.Sprintf(bundled.Config.Language.Pick(
 				"The catalog %s could not be read from here, so the host will index it on first use: %v",
 				"カタログ %s をここからは読めなかったため、サーバーが最初の利用時に索引を作ります: %v"), entry.Key, err))
 		}

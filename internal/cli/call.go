@@ -17,6 +17,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (p *program) callCommand() *cobra.Command {
@@ -33,7 +34,7 @@ pairs. Repeat a key to make a list.`,
 		Example: `  madoguchi call search_models query=ホンダの125のスクーター --explain
   madoguchi call add_days '{"date": "2027-01-04", "days": 5}'`,
 		ValidArgsFunction: p.completeCall,
-		RunE: p.withApp(app.Command, func(cmd *cobra.Command, args []string, a *app.App) error {
+		RunE: p.withApp(site.Command, func(cmd *cobra.Command, args []string, a *app.App) error {
 			listing := a.Server().Listing()
 			if len(args) == 0 {
 				return errors.New(listTools(listing))

@@ -14,6 +14,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/cgi"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 // errReported ends a command with status 1 when it has already said why.
@@ -75,7 +76,7 @@ func (p *program) rootCommand() *cobra.Command {
 func (p *program) loadConfig() (*config.Config, error) { return app.LoadConfig(p.configPath) }
 
 // withApp makes the body of a command that needs everything that the config declares.
-func (p *program) withApp(mode app.Mode, run func(*cobra.Command, []string, *app.App) error) func(*cobra.Command, []string) error {
+func (p *program) withApp(mode site.Mode, run func(*cobra.Command, []string, *app.App) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a, err := app.Open(cmd.Context(), app.Options{Mode: mode, Config: p.configPath, Stderr: cmd.ErrOrStderr()})
 		if err != nil {

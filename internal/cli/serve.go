@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (p *program) serveCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (p *program) serveCommand() *cobra.Command {
 Saving the config or a file that it names takes effect without a restart.
 SIGTERM or Ctrl-C lets the calls in flight finish.`,
 		Args: cobra.NoArgs,
-		RunE: p.withApp(app.Serve, func(cmd *cobra.Command, _ []string, a *app.App) error {
+		RunE: p.withApp(site.Serve, func(cmd *cobra.Command, _ []string, a *app.App) error {
 			ctx, stop := untilStopped(cmd)
 			defer stop()
 			if _, err := strconv.Atoi(address); err == nil {

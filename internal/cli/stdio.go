@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (p *program) stdioCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (p *program) stdioCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		// Whatever a library prints must not pass for a message.
 		PreRun: func(*cobra.Command, []string) { os.Stdout = os.Stderr },
-		RunE: p.withApp(app.Stdio, func(cmd *cobra.Command, _ []string, a *app.App) error {
+		RunE: p.withApp(site.Stdio, func(cmd *cobra.Command, _ []string, a *app.App) error {
 			ctx, stop := untilStopped(cmd)
 			defer stop()
 			return a.ServeStream(ctx, os.Stdin, protocol)

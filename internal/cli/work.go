@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 func (p *program) workCommand() *cobra.Command {
@@ -20,11 +21,11 @@ A notification that fails is reported on standard error and tried again later.
 Saving the config takes effect without a restart.`,
 		Example: "  */5 * * * * /home/shop/madoguchi work --once --config /home/shop/madoguchi.yaml",
 		Args:    cobra.NoArgs,
-		RunE: p.withApp(app.Work, func(cmd *cobra.Command, _ []string, a *app.App) error {
+		RunE: p.withApp(site.Work, func(cmd *cobra.Command, _ []string, a *app.App) error {
 			ctx, stop := untilStopped(cmd)
 			defer stop()
 			if once {
-				return cmp.Or(a.Site().SaveActivity(ctx), a.Site().Store().Drain(ctx))
+				return cmp.Or(a.Site().SaveActivity(ctx), a.Site().Store.Drain(ctx))
 			}
 			return a.Work(ctx)
 		}),

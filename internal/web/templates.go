@@ -36,11 +36,18 @@ type Templates struct {
 	files  embed.FS
 	funcs  template.FuncMap
 	shared []string
+	parent *Templates
 }
 
 // Templates returns a package's templates. The shared ones are parsed with every page.
 func (s *Site) Templates(files embed.FS, funcs template.FuncMap, shared ...string) *Templates {
-	return &Templates{s, files, funcs, shared}
+	return &Templates{site: s, files: files, funcs: funcs, shared: shared}
+}
+
+// Extend returns another package's templates, which may also use the functions
+// and shared templates of t, and redefine the latter.
+func (t *Templates) Extend(files embed.FS, funcs template.FuncMap, shared ...string) *Templates {
+	return &Templates{site: t.site, files: files, funcs: funcs, shared: shared, parent: t}
 }
 
 // Page is one reply: what the frame shows, and the data of the template inside it.
@@ -95,15 +102,27 @@ func (t *Templates) lookup(name, base string) (*template.Template, error) {
 	if parsed, ok := t.site.parsed.Load(key); ok {
 		return parsed.(*template.Template), nil
 	}
-	parsed := template.New("").Funcs(t.site.funcs(base)).Funcs(t.funcs)
+	parsed := template.New("").Funcs(t.site.funcs(base))
 	if err := t.parse(parsed, frame, "frame"); err != nil {
 		return nil, err
 	}
-	if err := t.parse(parsed, t.files, append([]string{name}, t.shared...)...); err != nil {
+	if err := t.parseShared(parsed); err != nil {
+		return nil, err
+	}
+	if err := t.parse(parsed, t.files, name); err != nil {
 		return nil, err
 	}
 	t.site.parsed.Store(key, parsed)
 	return parsed, nil
+}
+
+func (t *Templates) parseShared(into *template.Template) error {
+	if t.parent != nil {
+		if err := t.parent.parseShared(into); err != nil {
+			return err
+		}
+	}
+	return t.parse(into.Funcs(t.funcs), t.files, t.shared...)
 }
 
 func (t *Templates) parse(into *template.Template, files fs.FS, names ...string) error {

@@ -25,11 +25,11 @@ type measure struct {
 
 func (c *console) measures(days []store.Day) []measure {
 	measures := []measure{
-		{Key: "calls", Name: c.pick("Calls", "呼び出し"), of: func(d store.Day) int64 { return d.Calls }},
-		{Key: "requests", Name: c.pick("Requests", "依頼"), Tone: "good", of: func(d store.Day) int64 { return d.Requests }},
-		{Key: "misses", Name: c.pick("Misses", "該当なし"), Tone: "warn", of: func(d store.Day) int64 { return d.Misses }},
-		{Key: "errors", Name: c.pick("Errors", "エラー"), Tone: "bad", of: func(d store.Day) int64 { return d.Errors }},
-		{Key: "limited", Name: c.pick("Rate-limited callers", "制限した相手"), Tone: "plain", of: func(d store.Day) int64 { return d.LimitedCallers }},
+		{Key: "calls", Name: c.Language.Pick("Calls", "呼び出し"), of: func(d store.Day) int64 { return d.Calls }},
+		{Key: "requests", Name: c.Language.Pick("Requests", "依頼"), Tone: "good", of: func(d store.Day) int64 { return d.Requests }},
+		{Key: "misses", Name: c.Language.Pick("Misses", "該当なし"), Tone: "warn", of: func(d store.Day) int64 { return d.Misses }},
+		{Key: "errors", Name: c.Language.Pick("Errors", "エラー"), Tone: "bad", of: func(d store.Day) int64 { return d.Errors }},
+		{Key: "limited", Name: c.Language.Pick("Rate-limited callers", "制限した相手"), Tone: "plain", of: func(d store.Day) int64 { return d.LimitedCallers }},
 	}
 	for i := range measures {
 		for _, day := range days {
@@ -93,29 +93,29 @@ type activityPage struct {
 	Chart    chart
 	Days     []store.Day // the latest first
 	Trail    []store.AuditRecord
-	Pager    pager
+	Pager    Pager
 }
 
-func (v *visit) activity() error {
-	if err := v.Activity.Save(v.ctx); err != nil {
+func (v *Visit) activity() error {
+	if err := v.Activity.Save(v.Ctx); err != nil {
 		return err
 	}
-	days, err := v.Store.Days(v.ctx, chartDays)
+	days, err := v.Store.Days(v.Ctx, chartDays)
 	if err != nil {
 		return err
 	}
 	page := activityPage{Measures: v.measures(days), Days: days}
-	page.Shown = page.Measures[max(slices.IndexFunc(page.Measures, func(m measure) bool { return m.Key == v.value("show") }), 0)]
+	page.Shown = page.Measures[max(slices.IndexFunc(page.Measures, func(m measure) bool { return m.Key == v.Value("show") }), 0)]
 	page.Chart = chartOf(days, page.Shown)
 	slices.Reverse(page.Days)
 
 	// One record beyond the page asked for tells whether there is another.
-	offset, _ := v.page(maxTrailPages*trailPerPage, trailPerPage)
-	trail, err := v.Store.AuditTrail(v.ctx, offset+trailPerPage+1)
+	offset, _ := v.Page(maxTrailPages*trailPerPage, trailPerPage)
+	trail, err := v.Store.AuditTrail(v.Ctx, offset+trailPerPage+1)
 	if err != nil {
 		return err
 	}
-	offset, page.Pager = v.page(min(len(trail), maxTrailPages*trailPerPage), trailPerPage)
+	offset, page.Pager = v.Page(min(len(trail), maxTrailPages*trailPerPage), trailPerPage)
 	page.Trail = trail[offset:min(offset+trailPerPage, len(trail))]
-	return v.render(activityRoute, "activity", web.Page{Title: v.pick("Activity", "利用状況"), Data: page})
+	return v.Render(activityRoute, "activity", web.Page{Title: v.Language.Pick("Activity", "利用状況"), Data: page})
 }

@@ -1,18 +1,21 @@
-// Package console is the owner's pages under /admin: the inbox, price files,
-// searches that found nothing, and activity. All that it knows is in the store, so
-// it works the same in one process, under CGI and on several replicas.
+// Package console is the frame of the owner's pages under /admin: signing in, the
+// tabs, and the activity page. Each feature adds its own pages as a [Section].
+//
+// A section's handler runs only after the session and the form's token have been
+// checked, so it cannot forget either. All that the console knows is in the store,
+// so it works the same in one process, under CGI and on several replicas.
 package console
 
 import (
+	"context"
 	"embed"
 	"html/template"
 	"net/http"
 	"sync"
 
+	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
@@ -21,24 +24,21 @@ import (
 //go:embed templates
 var templateFiles embed.FS
 
+// HomeRoute is where the owner lands after signing in. One section must serve it.
+const HomeRoute = "/admin"
+
 const (
-	inboxRoute    = "/admin"
-	pricesRoute   = "/admin/prices"
-	missesRoute   = "/admin/misses"
 	activityRoute = "/admin/activity"
 	accountRoute  = "/admin/account"
 	signInRoute   = "/admin/signin"
 	setupRoute    = "/admin/setup"
 )
 
-// Options are what the console looks after.
+// Options are what every page of the console may use.
 type Options struct {
 	Site     *web.Site
 	Config   *config.Config
 	Store    *store.Store
-	Desk     *form.Desk
-	Catalogs map[string]*catalog.Catalog
-	Overlay  *overlay.Mirror
 	Activity *activity.Recorder
 	// Printed is the invitation that this process has shown the owner, if any.
 	Printed store.Invitation
@@ -46,80 +46,95 @@ type Options struct {
 	ConfigProblem func() error
 }
 
-type console struct {
-	Options
-	templates *web.Templates
-	owner     store.Actor
+// A Handler answers a visit. If it returns an error, the console answers for it.
+type Handler func(*Visit) error
+
+// A Section is one feature's part of the console.
+type Section struct {
+	Tabs []Tab
+	// Routes are by ServeMux pattern, as in "POST /admin/pause".
+	Routes map[string]Handler
+	// Uploads are routes that take a multipart form of up to MaxUpload bytes.
+	Uploads map[string]Handler
+	// Templates holds templates/NAME.html for each page, and templates/done.html,
+	// which words what [Visit.Done] reports. They may use all of parts.html, the
+	// functions time and ago, and Funcs.
+	Templates embed.FS
+	Funcs     template.FuncMap
+	// Actions names what the feature writes to the audit trail.
+	Actions map[string]bilingual.Text
 }
 
-// Mount adds the console's routes.
-func Mount(mux *http.ServeMux, options Options) {
-	c := &console{Options: options, owner: store.Actor{Name: "owner", Via: "console"}}
-	c.templates = c.Site.Templates(templateFiles, c.funcs(), "parts")
-	// The routes are made at the first request, which most CGI processes never get.
-	routes := sync.OnceValue(c.routes)
-	handler := c.Site.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }))
-	mux.Handle(inboxRoute, handler)
-	mux.Handle(inboxRoute+"/", handler)
+// A Tab is an entry of the navigation.
+type Tab struct {
+	Title       bilingual.Text
+	Route, Icon string
+	Count       func(context.Context) (int, error) // for a badge; may be nil
+}
+
+type console struct {
+	Options
+	Language madoguchi.Language
+	sections []Section
+	frame    *web.Templates // of the console's own pages
+}
+
+// Mount adds the console's routes. They are made at the first request, which most
+// CGI processes never get.
+func Mount(mux *http.ServeMux, options Options, sections ...func() Section) {
+	routes := sync.OnceValue(func() *http.ServeMux {
+		c := &console{Options: options, Language: options.Config.Language}
+		for _, section := range sections {
+			c.sections = append(c.sections, section())
+		}
+		c.sections = append(c.sections, ownSection())
+		c.frame = c.Site.Templates(templateFiles, template.FuncMap{"time": localTime, "ago": c.ago, "action": c.actionName}, "parts")
+		return c.routes()
+	})
+	handler := options.Site.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }))
+	mux.Handle(HomeRoute, handler)
+	mux.Handle(HomeRoute+"/", handler)
+}
+
+func ownSection() Section {
+	return Section{
+		Tabs:      []Tab{{Title: bilingual.Text{EN: "Activity", JA: "利用状況"}, Route: activityRoute, Icon: "chart"}},
+		Templates: templateFiles,
+		Routes: map[string]Handler{
+			"GET " + activityRoute: (*Visit).activity,
+			"GET " + accountRoute:  (*Visit).account,
+			"POST " + accountRoute: (*Visit).changePassword,
+			"POST /admin/signout":  (*Visit).signOut,
+		},
+		Actions: map[string]bilingual.Text{
+			"restore":      {EN: "Backup restored", JA: "バックアップから復元"},
+			"set password": {EN: "Password set", JA: "パスワードを設定"},
+		},
+	}
 }
 
 func (c *console) routes() *http.ServeMux {
 	mux := http.NewServeMux()
-	for pattern, page := range map[string]func(*visit) error{
-		"GET " + signInRoute:  (*visit).signInPage,
-		"POST " + signInRoute: (*visit).signIn,
-		"GET " + setupRoute:   (*visit).setupPage,
-		"POST " + setupRoute:  (*visit).setUp,
+	for pattern, page := range map[string]Handler{
+		"GET " + signInRoute:  (*Visit).signInPage,
+		"POST " + signInRoute: (*Visit).signIn,
+		"GET " + setupRoute:   (*Visit).setupPage,
+		"POST " + setupRoute:  (*Visit).setUp,
 	} {
-		mux.Handle(pattern, c.handle((*visit).readForm, page))
+		mux.Handle(pattern, c.handle(c.frame, (*Visit).readForm, page))
 	}
-	for pattern, page := range map[string]func(*visit) error{
-		"GET /admin":                            (*visit).inbox,
-		"GET /admin/{$}":                        (*visit).inbox,
-		"GET /admin/requests.csv":               (*visit).export,
-		"GET /admin/requests/{receipt}":         (*visit).request,
-		"POST /admin/requests/{receipt}/status": (*visit).mark,
-		"POST /admin/requests/{receipt}/note":   (*visit).note,
-		"POST /admin/requests/{receipt}/erase":  (*visit).eraseRequest,
-		"POST /admin/erase":                     (*visit).eraseCustomer,
-		"POST /admin/retry":                     (*visit).retry,
-		"POST /admin/test":                      (*visit).sendTest,
-		"POST /admin/pause":                     (*visit).pause,
-		"GET /admin/prices":                     (*visit).prices,
-		"GET /admin/prices/{catalog}/{upload}":  (*visit).review,
-		"POST /admin/prices/{catalog}/{upload}": (*visit).publish,
-		"POST /admin/prices/{catalog}/undo":     (*visit).undo,
-		"POST /admin/prices/{catalog}/again":    (*visit).uploadAgain,
-		"GET /admin/misses":                     (*visit).misses,
-		"GET /admin/misses/{catalog}":           (*visit).chooseItem,
-		"POST /admin/misses/{catalog}/alias":    (*visit).addAlias,
-		"POST /admin/misses/{catalog}/unalias":  (*visit).removeAlias,
-		"POST /admin/misses/{catalog}/dismiss":  (*visit).dismiss,
-		"GET /admin/activity":                   (*visit).activity,
-		"GET /admin/account":                    (*visit).account,
-		"POST /admin/account":                   (*visit).changePassword,
-		"POST /admin/signout":                   (*visit).signOut,
-	} {
-		mux.Handle(pattern, c.handle((*visit).requireSession, (*visit).readForm, (*visit).requireToken, page))
+	for _, section := range c.sections {
+		templates := c.frame
+		if section.Templates != templateFiles {
+			templates = c.frame.Extend(section.Templates, section.Funcs, "done")
+		}
+		for pattern, page := range section.Routes {
+			mux.Handle(pattern, c.handle(templates, (*Visit).requireSession, (*Visit).readForm, (*Visit).requireToken, page))
+		}
+		for pattern, page := range section.Uploads {
+			mux.Handle(pattern, c.handle(templates, (*Visit).requireSession, (*Visit).readUpload, (*Visit).requireToken, page))
+		}
 	}
-	mux.Handle("POST /admin/prices/{catalog}", c.handle((*visit).requireSession, (*visit).readUpload, (*visit).requireToken, (*visit).upload))
 	mux.HandleFunc("/", c.Site.NotFound)
 	return mux
-}
-
-func (c *console) pick(en, ja string) string { return c.Config.Language.Pick(en, ja) }
-
-func (c *console) funcs() template.FuncMap {
-	return template.FuncMap{
-		"time":   form.LocalTime,
-		"ago":    c.ago,
-		"status": func(s store.Status) string { return form.StatusName(s, c.Config.Language) },
-		"form":   c.formTitle,
-		"quoted": form.QuoteLines,
-		"dial":   dial,
-		"mailto": mailto,
-		"amount": amount,
-		"factor": factor,
-		"action": c.actionName,
-	}
 }

@@ -22,16 +22,16 @@ const (
 	triesWindow    = 15 * time.Minute
 )
 
-func (v *visit) cookie(name string) string {
-	if cookie, err := v.r.Cookie(name); err == nil {
+func (v *Visit) cookie(name string) string {
+	if cookie, err := v.R.Cookie(name); err == nil {
 		return cookie.Value
 	}
 	return ""
 }
 
-func (v *visit) setCookie(name, value string, lifetime time.Duration) {
-	http.SetCookie(v.w, &http.Cookie{
-		Name: name, Value: value, Path: (&url.URL{Path: v.Site.Base(v.r) + inboxRoute}).EscapedPath(), MaxAge: int(lifetime.Seconds()),
+func (v *Visit) setCookie(name, value string, lifetime time.Duration) {
+	http.SetCookie(v.W, &http.Cookie{
+		Name: name, Value: value, Path: (&url.URL{Path: v.Site.Base(v.R) + HomeRoute}).EscapedPath(), MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true,
 		SameSite: http.SameSiteLaxMode, // Strict would ask for the password after each link in a mail
 		Secure:   v.overHTTPS(),
@@ -39,53 +39,53 @@ func (v *visit) setCookie(name, value string, lifetime time.Duration) {
 }
 
 // overHTTPS reports whether the browser's end of a post is, or should be, encrypted.
-func (v *visit) overHTTPS() bool {
-	origin, _ := url.Parse(v.r.Header.Get("Origin"))
+func (v *Visit) overHTTPS() bool {
+	origin, _ := url.Parse(v.R.Header.Get("Origin"))
 	if origin != nil && origin.Scheme == "http" && slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, origin.Hostname()) {
 		return false // a trial of a config whose url is elsewhere
 	}
-	return v.r.TLS != nil || origin != nil && origin.Scheme == "https" ||
-		strings.HasPrefix(v.Config.URL, "https:") || v.r.Header.Get("X-Forwarded-Proto") == "https"
+	return v.R.TLS != nil || origin != nil && origin.Scheme == "https" ||
+		strings.HasPrefix(v.Config.URL, "https:") || v.R.Header.Get("X-Forwarded-Proto") == "https"
 }
 
 func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
-func (v *visit) requireSession() error {
+func (v *Visit) requireSession() error {
 	secret := v.cookie(sessionCookie)
-	found, err := v.Store.HasSession(v.ctx, digest(secret))
+	found, err := v.Store.HasSession(v.Ctx, digest(secret))
 	switch {
 	case err != nil:
 		return err
 	case !found:
-		v.Site.Redirect(v.w, v.r, signInRoute)
-		return errAnswered
+		v.Site.Redirect(v.W, v.R, signInRoute)
+		return ErrAnswered
 	}
 	v.session = secret
 	return nil
 }
 
 // token goes in every form, for browsers too old to say where a post came from.
-func (v *visit) token() string {
+func (v *Visit) token() string {
 	if v.session == "" {
 		return ""
 	}
 	return digest("form " + v.session)
 }
 
-func (v *visit) requireToken() error {
-	if v.r.Method != http.MethodPost || same(v.r.PostForm.Get("token"), v.token()) {
+func (v *Visit) requireToken() error {
+	if v.R.Method != http.MethodPost || same(v.R.PostForm.Get("token"), v.token()) {
 		return nil
 	}
-	return v.refuse(http.StatusForbidden, "That page was out of date, so nothing was done. Open it again.",
+	return v.Refuse(http.StatusForbidden, "That page was out of date, so nothing was done. Open it again.",
 		"ページが古くなっていたため、何も行っていません。開き直してください。")
 }
 
-func (v *visit) startSession(passwordHash, route, done string) error {
+func (v *Visit) startSession(passwordHash, route, done string) error {
 	secret := rand.Text()
-	if err := v.Store.StartSession(v.ctx, digest(secret), passwordHash, sessionLifetime); err != nil {
+	if err := v.Store.StartSession(v.Ctx, digest(secret), passwordHash, sessionLifetime); err != nil {
 		return err
 	}
 	v.setCookie(sessionCookie, secret, sessionLifetime)
 	v.setCookie(knownCookie, knownMark(passwordHash), knownLifetime)
-	return v.done(route, done)
+	return v.Done(route, done)
 }

@@ -3,29 +3,34 @@ package console
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 
-// A visit is one request to the console.
-type visit struct {
+// A Visit is one request to the console.
+type Visit struct {
 	*console
-	w       http.ResponseWriter
-	r       *http.Request
-	ctx     context.Context
-	session string // its secret, once requireSession has passed
+	W     http.ResponseWriter
+	R     *http.Request
+	Ctx   context.Context
+	Actor store.Actor // who the audit trail names for what this visit does
+
+	templates *web.Templates // of the section that answers
+	session   string         // its secret, once requireSession has passed
 }
 
 var (
-	// errAnswered ends a visit that a step has answered.
-	errAnswered = errors.New("answered")
-	errNotFound = errors.New("not found")
+	// ErrAnswered ends a visit that has been answered already.
+	ErrAnswered = errors.New("answered")
+	// ErrNotFound ends a visit with the page for a wrong address.
+	ErrNotFound = errors.New("not found")
 )
 
 // A refusal is an error whose text is for whoever is visiting.
@@ -36,14 +41,15 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.text }
 
-func (v *visit) refuse(status int, en, ja string, args ...any) error {
-	return &refusal{status, fmt.Sprintf(v.pick(en, ja), args...)}
+// Refuse returns an error that the visitor reads. Any other error is logged.
+func (v *Visit) Refuse(status int, en, ja string, args ...any) error {
+	return &refusal{status, v.Language.Sprintf(en, ja, args...)}
 }
 
 // handle takes each request through steps, until one fails.
-func (c *console) handle(steps ...func(*visit) error) http.Handler {
+func (c *console) handle(templates *web.Templates, steps ...Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{console: c, w: w, r: r, ctx: r.Context()}
+		v := &Visit{console: c, W: w, R: r, Ctx: r.Context(), Actor: store.Actor{Name: "owner", Via: "console"}, templates: templates}
 		for _, step := range steps {
 			if err := step(v); err != nil {
 				v.fail(err)
@@ -53,56 +59,58 @@ func (c *console) handle(steps ...func(*visit) error) http.Handler {
 	})
 }
 
-func (v *visit) fail(err error) {
+func (v *Visit) fail(err error) {
 	refused, isRefusal := errors.AsType[*refusal](err)
 	switch {
-	case errors.Is(err, errAnswered):
+	case errors.Is(err, ErrAnswered):
 		return
-	case errors.Is(err, errNotFound), errors.Is(err, store.ErrNoRequest):
-		v.Site.NotFound(v.w, v.r)
+	case errors.Is(err, ErrNotFound):
+		v.Site.NotFound(v.W, v.R)
 		return
 	case !isRefusal:
-		v.Site.Log.Error("a console page failed", "route", v.r.Pattern, "error", err)
-		refused = &refusal{http.StatusServiceUnavailable, v.pick(
+		v.Site.Log.Error("a console page failed", "route", v.R.Pattern, "error", err)
+		refused = &refusal{http.StatusServiceUnavailable, v.Language.Pick(
 			"The server could not do this. Try again in a moment.", "処理できませんでした。しばらくしてからもう一度お試しください。")}
 		if v.session != "" { // the cause may name paths
 			refused.text += "\n" + err.Error()
 		}
 	}
-	v.show("failed", web.Page{Status: refused.status, Title: v.pick("That did not work", "処理できませんでした"), Data: refused.text})
+	v.templates = v.frame
+	v.show("failed", web.Page{Status: refused.status, Title: v.Language.Pick("That did not work", "処理できませんでした"), Data: refused.text})
 }
 
 // maxForm bounds every post but an upload.
 const maxForm = 128 << 10
 
-func (v *visit) readForm() error {
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxForm)
-	err := v.r.ParseForm()
+func (v *Visit) readForm() error {
+	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, maxForm)
+	err := v.R.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return v.refuse(http.StatusRequestEntityTooLarge, "That is too long. Go back and shorten it.", "入力が長すぎます。前の画面に戻って短くしてください。")
+		return v.Refuse(http.StatusRequestEntityTooLarge, "That is too long. Go back and shorten it.", "入力が長すぎます。前の画面に戻って短くしてください。")
 	}
-	unreadable := err != nil || !storable(v.r.URL.Path)
-	for _, values := range v.r.Form {
-		unreadable = unreadable || !storable(strings.Join(values, " "))
+	unreadable := err != nil || !Storable(v.R.URL.Path)
+	for _, values := range v.R.Form {
+		unreadable = unreadable || !Storable(strings.Join(values, " "))
 	}
 	if unreadable {
-		return v.refuse(http.StatusBadRequest, "The form could not be read. Go back and try again.", "入力を読み取れませんでした。前の画面に戻ってやり直してください。")
+		return v.Refuse(http.StatusBadRequest, "The form could not be read. Go back and try again.", "入力を読み取れませんでした。前の画面に戻ってやり直してください。")
 	}
 	return nil
 }
 
-// storable reports whether both engines take text.
-func storable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
+// Storable reports whether both SQLite and PostgreSQL take text.
+func Storable(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
 
-func (v *visit) value(name string) string { return v.r.Form.Get(name) }
+// Value returns a member of the form or of the query string.
+func (v *Visit) Value(name string) string { return v.R.Form.Get(name) }
 
-// done sends the browser to a page, which then says what was done; see "notices"
-// in parts.html.
-func (v *visit) done(route, what string) error {
+// Done sends the browser to a page, which then says what was done; see
+// [Section.Templates].
+func (v *Visit) Done(route, what string) error {
 	if what != "" {
 		route += "?done=" + what
 	}
-	v.Site.Redirect(v.w, v.r, route)
+	v.Site.Redirect(v.W, v.R, route)
 	return nil
 }
 
@@ -113,41 +121,72 @@ type view struct {
 	Page  any
 }
 
-// render shows a page of the section at a route, to the owner who has signed in.
-func (v *visit) render(section, name string, page web.Page) error {
-	counts, err := v.Store.CountRequests(v.ctx)
-	if err != nil {
-		return err
-	}
-	page.Nav = []web.Link{{Text: v.pick("Inbox", "受信箱"), To: inboxRoute, Icon: "inbox", Count: counts[store.StatusNew]}}
-	if len(v.Catalogs) > 0 {
-		page.Nav = append(page.Nav,
-			web.Link{Text: v.pick("Prices", "価格表"), To: pricesRoute, Icon: "tag"},
-			web.Link{Text: v.pick("Misses", "該当なし"), To: missesRoute, Icon: "search"})
-	}
-	page.Nav = append(page.Nav, web.Link{Text: v.pick("Activity", "利用状況"), To: activityRoute, Icon: "chart"})
-	for i := range page.Nav {
-		page.Nav[i].Current = page.Nav[i].To == section
+// Render shows the named template, with the tab that has a route marked as current.
+func (v *Visit) Render(route, name string, page web.Page) error {
+	for _, section := range v.sections {
+		for _, tab := range section.Tabs {
+			link := web.Link{Text: tab.Title.In(v.Language), To: tab.Route, Icon: tab.Icon, Current: tab.Route == route}
+			if tab.Count != nil {
+				var err error
+				if link.Count, err = tab.Count(v.Ctx); err != nil {
+					return err
+				}
+			}
+			position := len(page.Nav)
+			if tab.Route == HomeRoute {
+				position = 0
+			}
+			page.Nav = slices.Insert(page.Nav, position, link)
+		}
 	}
 	v.show(name, page)
 	return nil
 }
 
-func (v *visit) show(name string, page web.Page) {
-	page.Data = view{Token: v.token(), Done: v.r.URL.Query().Get("done"), Page: page.Data}
-	v.templates.Render(v.w, v.r, name, page)
+// RenderPart answers with one part of the named template, for a script to put in place.
+func (v *Visit) RenderPart(name, part string, data any) {
+	v.templates.RenderPart(v.W, v.R, name, part, web.Page{Data: view{Page: data}})
 }
 
-// A pager is the numbers of the pages before and after one, or 0 where there is none.
-type pager struct{ Previous, Next int }
+func (v *Visit) show(name string, page web.Page) {
+	page.Data = view{Token: v.token(), Done: v.R.URL.Query().Get("done"), Page: page.Data}
+	v.templates.Render(v.W, v.R, name, page)
+}
 
-// page returns where the page asked for starts, in a list of total rows.
-func (v *visit) page(total, size int) (offset int, p pager) {
+// A Pager is the numbers of the pages before and after one, or 0 where there is none.
+type Pager struct{ Previous, Next int }
+
+// Page returns where the page asked for starts, in a list of total rows.
+func (v *Visit) Page(total, size int) (offset int, p Pager) {
 	last := max((total+size-1)/size, 1)
-	number, _ := strconv.Atoi(v.value("page"))
+	number, _ := strconv.Atoi(v.Value("page"))
 	number = min(max(number, 1), last)
 	if p.Previous = number - 1; number < last {
 		p.Next = number + 1
 	}
 	return (number - 1) * size, p
+}
+
+// MaxUpload bounds an uploaded file.
+const MaxUpload = 32 << 20
+
+// uploadTimeout is for a large file on a phone's connection.
+const uploadTimeout = 5 * time.Minute
+
+// readUpload keeps the form in memory: a price file has private columns, and a
+// shared host's temporary folder is everybody's.
+func (v *Visit) readUpload() error {
+	_ = http.NewResponseController(v.W).SetReadDeadline(time.Now().Add(uploadTimeout)) // CGI has no deadline
+	v.R.Body = http.MaxBytesReader(v.W, v.R.Body, MaxUpload+maxForm)
+	err := v.R.ParseMultipartForm(MaxUpload + maxForm)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return v.Refuse(http.StatusRequestEntityTooLarge,
+			"The file is larger than %d MB, so nothing was changed. Take pictures and unused sheets out of it, or save it as CSV.",
+			"ファイルが %d MB を超えているため、何も変更していません。画像や不要なシートを削除するか、CSV で保存してください。", MaxUpload>>20)
+	}
+	if err != nil {
+		return v.Refuse(http.StatusBadRequest, "The file did not arrive whole, so nothing was changed. Send it again.",
+			"ファイルを最後まで受信できなかったため、何も変更していません。もう一度送信してください。")
+	}
+	return nil
 }

@@ -17,6 +17,7 @@ import (
 // Catalog ties a search tool to the tool that gives one item, and to the forms
 // that ask for one.
 type Catalog struct {
+	Name        string
 	Search, Get string   // tools
 	Examples    []string // queries
 	Searched    []string // columns whose values narrow a query

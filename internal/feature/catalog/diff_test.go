@@ -1,4 +1,4 @@
-package overlay
+package catalog
 
 import (
 	"math/rand/v2"
@@ -6,22 +6,20 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 )
 
 // pcx is one item, with rows written as "price year grade".
-func pcx(rows ...string) []catalog.Item {
-	item := catalog.Item{ID: "1", Name: "PCX"}
+func pcx(rows ...string) []Item {
+	item := Item{ID: "1", Name: "PCX"}
 	for _, text := range rows {
-		var row catalog.Row
+		var row Row
 		for i, cell := range strings.Split(text, " ") {
 			_, isNumber := number(cell)
-			row = append(row, catalog.Cell{Column: []string{"買取価格", "年式", "状態"}[i], Text: cell, Number: isNumber})
+			row = append(row, Cell{Column: []string{"買取価格", "年式", "状態"}[i], Text: cell, Number: isNumber})
 		}
 		item.Rows = append(item.Rows, row)
 	}
-	return []catalog.Item{item}
+	return []Item{item}
 }
 
 func TestCompare(t *testing.T) {
@@ -29,7 +27,7 @@ func TestCompare(t *testing.T) {
 		return Change{Item: "PCX", Row: row, Column: "買取価格", Old: before, New: after, Factor: factor, Suspect: suspect}
 	}
 	for name, c := range map[string]struct {
-		before, after  []catalog.Item
+		before, after  []Item
 		prices, others []Change
 	}{
 		"a price spelled otherwise": {before: pcx("1000 2005 A"), after: pcx("1,000円 2005 A")},
@@ -60,7 +58,7 @@ func TestCompare(t *testing.T) {
 func TestCompareCountsEditsWhateverTheOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		var before, after []catalog.Item
+		var before, after []Item
 		var edits, gone int
 		for id := range 1 + random.IntN(6) {
 			var was, is []string

@@ -1,27 +1,36 @@
-package app
+package site
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"iter"
 	"slices"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 )
 
-// adjust applies the options of the entry at a place to the tools that it
-// makes, and then what `tools:` says of them, so that they are final. If the
-// entry is switched off, they need not have been added.
-func (s *Site) adjust(at config.Place, options config.ToolOptions, names ...string) error {
-	for _, name := range names {
-		s.adjusted = append(s.adjusted, name)
-		if err := s.adjustTool(name, config.ToolOverride{Place: at, ToolOptions: options}); err != nil {
+// Tool calls add, which declares the one tool that is named after an entry of
+// the config, unless the entry is switched off. Then it applies the options.
+func (b *Builder) Tool(entry config.Place, options config.ToolOptions, add func(*madoguchi.Server) error) error {
+	if !options.Off() {
+		if err := add(b.Server); err != nil {
 			return err
 		}
-		if override := s.Config.Tools.Get(name); override != nil && !options.Off() {
-			if err := s.adjustTool(name, *override); err != nil {
+	}
+	return b.Adjust(entry, options, entry.Key)
+}
+
+// Adjust applies the options of an entry to the tools that it has declared, and
+// then what `tools:` says of them, so that they are final. If the entry is
+// switched off, they need not have been declared.
+func (b *Builder) Adjust(entry config.Place, options config.ToolOptions, names ...string) error {
+	for _, name := range names {
+		b.Added.Tools = append(b.Added.Tools, name)
+		if err := b.adjustTool(name, config.ToolOverride{Place: entry, ToolOptions: options}); err != nil {
+			return err
+		}
+		if override := b.Config.Tools.Get(name); override != nil && !options.Off() {
+			if err := b.adjustTool(name, *override); err != nil {
 				return err
 			}
 		}
@@ -29,16 +38,16 @@ func (s *Site) adjust(at config.Place, options config.ToolOptions, names ...stri
 	return nil
 }
 
-func (s *Site) adjustTool(name string, with config.ToolOverride) error {
+func (b *Builder) adjustTool(name string, with config.ToolOverride) error {
 	if with.Off() {
-		_ = s.server.RemoveTool(name) // fails only if it was never added
+		_ = b.Server.RemoveTool(name) // fails only if it was never added
 		return nil
 	}
 	if with == (config.ToolOverride{Place: with.Place}) {
 		return nil
 	}
 	var refusal error
-	err := s.server.UpdateTool(name, func(tool *madoguchi.Tool) {
+	err := b.Server.UpdateTool(name, func(tool *madoguchi.Tool) {
 		tool.Description = cmp.Or(with.Description, tool.Description)
 		tool.Timeout = cmp.Or(with.Timeout.Duration, tool.Timeout)
 		refusal = applyOptions(with.Place, with.ToolOptions, tool)
@@ -77,39 +86,24 @@ func applyOptions(at config.Place, options config.ToolOptions, tool *madoguchi.T
 	return err
 }
 
-// adjustNamedTools applies `tools:` to the tools that no entry made.
-func (s *Site) adjustNamedTools(context.Context) error {
-	if len(s.Config.Tools) == 0 {
+// AdjustOtherTools applies `tools:` to the tools that no entry made. The app
+// package calls it after the last feature.
+func (b *Builder) AdjustOtherTools() error {
+	if len(b.Config.Tools) == 0 {
 		return nil
 	}
-	listing := s.server.Listing()
+	listing := b.Server.Listing()
 	var problems []error
-	for _, entry := range s.Config.Tools {
+	for _, entry := range b.Config.Tools {
 		switch tool := listing.Tool(entry.Key); {
-		case slices.Contains(s.adjusted, entry.Key):
+		case slices.Contains(b.Added.Tools, entry.Key):
 		case tool == nil:
 			problems = append(problems, entry.Unknown("tool", "ツール", entry.Key, listing.ToolNames()))
 		case tool.Toolset == "job":
 			problems = append(problems, entry.Errorf("%s follows the long tools, and takes no options", "%s は long のツールに従うため、設定できません", entry.Key))
 		default:
-			problems = append(problems, s.adjustTool(entry.Key, entry))
+			problems = append(problems, b.adjustTool(entry.Key, entry))
 		}
 	}
 	return errors.Join(problems...)
-}
-
-// accesses yields the name and access of each tool, resource and prompt.
-func (s *Site) accesses() iter.Seq2[string, madoguchi.Access] {
-	return func(yield func(string, madoguchi.Access) bool) {
-		listing, more := s.server.Listing(), true
-		for _, tool := range listing.Tools {
-			more = more && yield(tool.Name, tool.Access)
-		}
-		for _, resource := range listing.Resources {
-			more = more && yield(resource.Name, resource.Access)
-		}
-		for _, prompt := range listing.Prompts {
-			more = more && yield(prompt.Name, prompt.Access)
-		}
-	}
 }

@@ -1,7 +1,4 @@
-// Package overlay gives catalogs the uploads and aliases that the owner made in
-// the console. Calls read a copy in memory, so that they neither wait for the
-// store nor fail with it.
-package overlay
+package catalog
 
 import (
 	"context"
@@ -15,13 +12,12 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 const (
 	followInterval = time.Second
-	patience       = 2 * time.Second
+	syncTimeout    = 2 * time.Second
 	// lastKnownFile lets a process that starts while the store is down go on with
 	// the index of the last upload, and not go back to older prices.
 	lastKnownFile = "overlay.json"
@@ -51,7 +47,7 @@ func (m *Mirror) Sync(ctx context.Context) (store.Overlay, error) {
 	if known == nil {
 		known = m.lastKnown()
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
 	next, err := m.store.Overlay(ctx, *known)
 	if err != nil || next.Revision == known.Revision {
@@ -111,7 +107,7 @@ func (m *Mirror) get(ctx context.Context) store.Overlay {
 	return o
 }
 
-// Layer is what lies over one catalog. It is a catalog.Source of its newest upload.
+// Layer is what lies over one catalog. It is a Source of its newest upload.
 type Layer struct {
 	mirror  *Mirror
 	catalog string
@@ -120,12 +116,12 @@ type Layer struct {
 // Layer returns the named catalog's part of the overlay.
 func (m *Mirror) Layer(catalog string) Layer { return Layer{m, catalog} }
 
-// Aliases is for catalog.Options.
-func (l Layer) Aliases(ctx context.Context) ([]catalog.Alias, error) {
-	var aliases []catalog.Alias
+// Aliases is for Options.
+func (l Layer) Aliases(ctx context.Context) ([]Alias, error) {
+	var aliases []Alias
 	for _, a := range l.mirror.get(ctx).Aliases {
 		if a.Catalog == l.catalog {
-			aliases = append(aliases, catalog.Alias{Word: a.Word, Target: a.Target})
+			aliases = append(aliases, Alias{Word: a.Word, Target: a.Target})
 		}
 	}
 	return aliases, nil
@@ -142,19 +138,19 @@ func (l Layer) Uploads(ctx context.Context) []store.Upload {
 	return uploads
 }
 
-// Version implements catalog.Source.
-func (l Layer) Version(ctx context.Context) (catalog.Version, error) {
+// Version implements Source.
+func (l Layer) Version(ctx context.Context) (Version, error) {
 	uploads := l.Uploads(ctx)
 	if len(uploads) == 0 {
-		return catalog.Version{}, nil
+		return Version{}, nil
 	}
 	newest := uploads[0]
-	return catalog.Version{Name: newest.Name, Tag: newest.ID, Time: newest.Published, OverFile: newest.OverFile}, nil
+	return Version{Name: newest.Name, Tag: newest.ID, Time: newest.Published, OverFile: newest.OverFile}, nil
 }
 
-// Read implements catalog.Source.
-func (l Layer) Read(ctx context.Context) (catalog.Content, error) {
+// Read implements Source.
+func (l Layer) Read(ctx context.Context) (Content, error) {
 	version, _ := l.Version(ctx)
 	_, content, err := l.mirror.store.Upload(ctx, version.Tag)
-	return catalog.Content{File: content}, err
+	return Content{File: content}, err
 }

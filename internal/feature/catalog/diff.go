@@ -1,4 +1,4 @@
-package overlay
+package catalog
 
 import (
 	"math"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 )
 
 // suspectFactor is how far a price must move to be pointed out as a likely slip.
@@ -16,7 +15,7 @@ const suspectFactor = 3
 
 // A Diff is what callers would see change if one table replaced another.
 type Diff struct {
-	Added, Gone []catalog.Item
+	Added, Gone []Item
 	Prices      []Change // the suspect ones first
 	Others      []Change // of other cells, of names, and of whole rows
 }
@@ -35,10 +34,10 @@ type Change struct {
 
 // Compare matches items by id, and an item's rows by their cells, so that the
 // order of neither matters.
-func Compare(before, after []catalog.Item) Diff {
+func Compare(before, after []Item) Diff {
 	var d Diff
 	prices := priceColumns(slices.Concat(before, after))
-	unmatched := make(map[string]catalog.Item, len(before))
+	unmatched := make(map[string]Item, len(before))
 	for _, item := range before {
 		unmatched[item.ID] = item
 	}
@@ -62,7 +61,7 @@ func Compare(before, after []catalog.Item) Diff {
 
 // priceColumns returns the positions of the columns of numbers that are named like
 // money, or if there are none, of all columns of numbers.
-func priceColumns(items []catalog.Item) []int {
+func priceColumns(items []Item) []int {
 	var numbers, named []int
 	for _, item := range items {
 		for _, row := range item.Rows {
@@ -89,7 +88,7 @@ func namesMoney(column string) bool {
 	}, func(word string) bool { return strings.Contains(column, word) })
 }
 
-func (d *Diff) compareItem(before, after catalog.Item, prices []int) {
+func (d *Diff) compareItem(before, after Item, prices []int) {
 	if before.Name != after.Name {
 		d.Others = append(d.Others, Change{Item: before.Name, Old: before.Name, New: after.Name})
 	}
@@ -122,7 +121,7 @@ func (d *Diff) compareItem(before, after catalog.Item, prices []int) {
 }
 
 // plain spells a number the same whether or not its column counts as numbers.
-func plain(cell catalog.Cell) string {
+func plain(cell Cell) string {
 	if !cell.Number {
 		if number, ok := quantity.Number(cell.Text); ok {
 			return number
@@ -150,7 +149,7 @@ func number(text string) (float64, bool) {
 }
 
 // tellingColumns are those, besides prices, in which an item's rows differ.
-func tellingColumns(rows []catalog.Row, prices []int) []int {
+func tellingColumns(rows []Row, prices []int) []int {
 	var telling []int
 	for _, row := range rows {
 		for i, cell := range row {
@@ -162,7 +161,7 @@ func tellingColumns(rows []catalog.Row, prices []int) []int {
 	return telling
 }
 
-func describe(row catalog.Row, include func(column int) bool) string {
+func describe(row Row, include func(column int) bool) string {
 	var cells []string
 	for i, cell := range row {
 		if cell.Text != "" && include(i) {
@@ -172,11 +171,11 @@ func describe(row catalog.Row, include func(column int) bool) string {
 	return strings.Join(cells, " / ")
 }
 
-type rowPair struct{ before, after catalog.Row }
+type rowPair struct{ before, after Row }
 
 // pairRows pairs the rows that are the same, then those that differ only in
 // prices, then only in one other column. If each side has as many left, they pair in order.
-func pairRows(before, after []catalog.Row, prices []int) (pairs []rowPair, gone, added []catalog.Row) {
+func pairRows(before, after []Row, prices []int) (pairs []rowPair, gone, added []Row) {
 	pairIgnoring := func(ignored ...int) {
 		waiting, taken := map[string][]int{}, make([]bool, len(before))
 		for i, row := range before {
@@ -215,7 +214,7 @@ func pairRows(before, after []catalog.Row, prices []int) (pairs []rowPair, gone,
 	return pairs, nil, nil
 }
 
-func rowKey(row catalog.Row, ignored []int) string {
+func rowKey(row Row, ignored []int) string {
 	var key strings.Builder
 	for i, cell := range row {
 		if !slices.Contains(ignored, i) {

@@ -1,4 +1,4 @@
-package console
+package catalog
 
 import (
 	"errors"
@@ -6,28 +6,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog/overlay"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
 // maxListed bounds each list of changes on the page. All are counted.
 const maxListed = 200
 
 // draft returns the unpublished file in the route, with its catalog.
-func (v *visit) draft() (s shelf, u store.Upload, content []byte, err error) {
-	if s, err = v.shelf(); err != nil {
+func (v *visit) draft() (s priceList, u store.Upload, content []byte, err error) {
+	if s, err = v.list(); err != nil {
 		return s, u, nil, err
 	}
-	u, content, err = v.Store.Upload(v.ctx, v.r.PathValue("upload"))
+	u, content, err = v.Store.Upload(v.Ctx, v.R.PathValue("upload"))
 	switch {
 	case errors.Is(err, store.ErrNoUpload), err == nil && u.Catalog != s.Name:
-		err = v.refuse(http.StatusNotFound, "This upload has expired, or a later one took its place. Send the file again.",
+		err = v.Refuse(http.StatusNotFound, "This upload has expired, or a later one took its place. Send the file again.",
 			"このアップロードは期限切れか、あとのファイルに置き換えられました。もう一度アップロードしてください。")
 	case err == nil && !u.Published.IsZero(): // as after a second tap
-		v.Site.Redirect(v.w, v.r, pricesRoute)
-		err = errAnswered
+		v.Site.Redirect(v.W, v.R, pricesRoute)
+		err = console.ErrAnswered
 	}
 	return s, u, content, err
 }
@@ -35,12 +34,12 @@ func (v *visit) draft() (s shelf, u store.Upload, content []byte, err error) {
 type reviewPage struct {
 	Catalog, Title string
 	Upload         store.Upload
-	Summary        catalog.Summary
-	Live           catalog.Status
+	Summary        Summary
+	Live           Status
 	Headlines      []headline
 	Risky          bool
-	Prices, Others excerpt[overlay.Change]
-	Added, Gone    excerpt[catalog.Item]
+	Prices, Others excerpt[Change]
+	Added, Gone    excerpt[Item]
 	// Orphans are the aliases whose item is not in the file.
 	Orphans []store.Alias
 }
@@ -66,26 +65,26 @@ func (v *visit) review() error {
 		return v.showPrices(http.StatusUnprocessableEntity, tableProblem(err))
 	}
 	page := reviewPage{Catalog: s.Name, Title: s.Title, Upload: upload, Summary: summary, Live: v.status(s)}
-	var live []catalog.Item
+	var live []Item
 	if page.Live.Digest != "" {
-		if live, err = s.Items(v.ctx); err != nil {
+		if live, err = s.Items(v.Ctx); err != nil {
 			return err
 		}
 	}
-	diff := overlay.Compare(live, items)
+	diff := Compare(live, items)
 	page.Prices, page.Others, page.Added, page.Gone = excerptOf(diff.Prices), excerptOf(diff.Others), excerptOf(diff.Added), excerptOf(diff.Gone)
 	page.Headlines = v.headlines(diff)
 	page.Risky = len(diff.Prices) > 0 && diff.Prices[0].Suspect || 2*len(diff.Gone) > len(live)
-	current, err := v.Overlay.Sync(v.ctx)
+	current, err := v.overlay.Sync(v.Ctx)
 	if err != nil {
 		return err
 	}
 	for _, a := range current.Aliases {
-		if a.Catalog == s.Name && !slices.ContainsFunc(items, func(item catalog.Item) bool { return strings.Contains(item.Name, a.Target) }) {
+		if a.Catalog == s.Name && !slices.ContainsFunc(items, func(item Item) bool { return strings.Contains(item.Name, a.Target) }) {
 			page.Orphans = append(page.Orphans, a)
 		}
 	}
-	return v.render(pricesRoute, "review", web.Page{Title: v.pick("What changes", "変更内容の確認"), Data: page})
+	return v.Render(pricesRoute, "review", web.Page{Title: v.Language.Pick("What changes", "変更内容の確認"), Data: page})
 }
 
 func (v *visit) publish() error {
@@ -94,17 +93,17 @@ func (v *visit) publish() error {
 		return err
 	}
 	live := v.status(s)
-	if _, _, err := s.Try(upload.Name, content); err != nil || live.Digest != v.value("replaces") {
-		return v.done(pricesRoute+"/"+s.Name+"/"+upload.ID, "stale")
+	if _, _, err := s.Try(upload.Name, content); err != nil || live.Digest != v.Value("replaces") {
+		return v.Done(pricesRoute+"/"+s.Name+"/"+upload.ID, "stale")
 	}
-	if err := v.Store.Publish(v.ctx, v.owner, upload.ID, live.Time, s.FileDigest()); err != nil && !errors.Is(err, store.ErrNoUpload) {
+	if err := v.Store.Publish(v.Ctx, v.Actor, upload.ID, live.Time, s.FileDigest()); err != nil && !errors.Is(err, store.ErrNoUpload) {
 		return err
 	}
 	if live, err = v.takeEffect(s); err != nil {
 		return err
 	}
 	if !live.Uploaded || live.Problem != nil { // the page says what is live instead, and why
-		return v.done(pricesRoute, "")
+		return v.Done(pricesRoute, "")
 	}
-	return v.done(pricesRoute, "published")
+	return v.Done(pricesRoute, "published")
 }

@@ -1,0 +1,38 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/api"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/content"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/diagnostic"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
+)
+
+// addFeatures is the one list of features. Their order is that of the tools in a
+// listing, of the console's tabs, and of what check reports.
+func (s *Site) addFeatures(ctx context.Context) error {
+	b := &s.Builder
+	calendars, err := japan.Setup(b)
+	if err != nil {
+		return err
+	}
+	databases, err := query.Setup(b)
+	if err = errors.Join(err, api.Setup(b)); err != nil {
+		return err
+	}
+	if s.Catalogs, err = catalog.Setup(ctx, b, databases); err != nil {
+		return err
+	}
+	return errors.Join(
+		form.Setup(b, calendars, s.Catalogs),
+		pdf.Setup(b),
+		diagnostic.Setup(b),
+		content.Setup(b, s.Catalogs.Completer),
+	)
+}

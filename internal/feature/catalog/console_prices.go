@@ -1,0 +1,166 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"path/filepath"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
+)
+
+const maxFileName = 200
+
+// A priceList is a catalog with its entry in the config.
+type priceList struct {
+	*Catalog
+	entry       *config.Catalog
+	Name, Title string
+}
+
+func (v *visit) listOf(entry *config.Catalog) priceList {
+	return priceList{v.catalogs[entry.Key], entry, entry.Key, cmp.Or(entry.Title, entry.Key)}
+}
+
+// list returns the catalog in the route, which by then knows all that any
+// replica has published.
+func (v *visit) list() (priceList, error) {
+	entry := v.Config.Catalogs.Get(v.R.PathValue("catalog"))
+	if entry == nil {
+		return priceList{}, console.ErrNotFound
+	}
+	_, err := v.overlay.Sync(v.Ctx)
+	return v.listOf(entry), err
+}
+
+// status takes a catalog that has nothing to serve for one with a problem.
+func (v *visit) status(s priceList) Status {
+	status, err := s.Refresh(v.Ctx)
+	status.Problem = cmp.Or(err, status.Problem)
+	return status
+}
+
+// takeEffect makes this process serve a change before the owner is told of it.
+func (v *visit) takeEffect(s priceList) (Status, error) {
+	if _, err := v.overlay.Sync(v.Ctx); err != nil {
+		return Status{}, err
+	}
+	return v.status(s), nil
+}
+
+type priceCard struct {
+	Name, Title string
+	Status      Status
+	File        string // on disk; "" for a catalog that a query fills
+	// Newest is the latest upload, live or not, and Previous the one before it.
+	Newest, Previous *store.Upload
+	Refused          string // why the file just sent was not taken
+}
+
+func (v *visit) prices() error { return v.showPrices(http.StatusOK, "") }
+
+func (v *visit) showPrices(status int, refused string) error {
+	if _, err := v.overlay.Sync(v.Ctx); err != nil {
+		return err
+	}
+	var cards []priceCard
+	for i := range v.Config.Catalogs {
+		s := v.listOf(&v.Config.Catalogs[i])
+		card := priceCard{Name: s.Name, Title: s.Title, Status: v.status(s)}
+		if s.entry.File != "" {
+			card.File = filepath.Base(string(s.entry.File))
+		}
+		if uploads := v.overlay.Layer(s.Name).Uploads(v.Ctx); len(uploads) > 0 {
+			if card.Newest = &uploads[0]; len(uploads) > 1 {
+				card.Previous = &uploads[1]
+			}
+		}
+		if s.Name == v.R.PathValue("catalog") {
+			card.Refused = refused
+		}
+		cards = append(cards, card)
+	}
+	return v.Render(pricesRoute, "prices", web.Page{Status: status, Title: v.Language.Pick("Prices", "価格表"), Data: struct {
+		Cards []priceCard
+		MaxMB int
+	}{cards, console.MaxUpload >> 20}})
+}
+
+func (v *visit) upload() error {
+	s, err := v.list()
+	if err != nil || s.entry.File == "" {
+		return cmp.Or(err, console.ErrNotFound)
+	}
+	file, header, err := v.R.FormFile("file")
+	if err != nil {
+		return v.showPrices(http.StatusUnprocessableEntity, v.Language.Pick("Choose a file first.", "ファイルを選んでください。"))
+	}
+	defer file.Close()
+	content, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	name := header.Filename
+	if !console.Storable(name) || len(name) > maxFileName {
+		name = "upload"
+	}
+	return v.propose(s, name, content)
+}
+
+// uploadAgain proposes an upload that a change to the file on disk has displaced.
+func (v *visit) uploadAgain() error {
+	s, err := v.list()
+	if err != nil {
+		return err
+	}
+	upload, content, err := v.Store.Upload(v.Ctx, v.Value("upload"))
+	if errors.Is(err, store.ErrNoUpload) {
+		return console.ErrNotFound
+	}
+	if err != nil {
+		return err
+	}
+	return v.propose(s, upload.Name, content)
+}
+
+// propose keeps a file that can be read as a draft, and leads to its review.
+func (v *visit) propose(s priceList, name string, content []byte) error {
+	if _, _, err := s.Try(name, content); err != nil {
+		return v.showPrices(http.StatusUnprocessableEntity, tableProblem(err))
+	}
+	id, err := v.Store.SaveDraft(v.Ctx, s.Name, name, content)
+	if err != nil {
+		return err
+	}
+	return v.Done(pricesRoute+"/"+s.Name+"/"+id, "")
+}
+
+// tableProblem leaves out the line of the config, which is not what is wrong.
+func tableProblem(err error) string {
+	if placed, ok := errors.AsType[*config.Error](err); ok {
+		return placed.Message
+	}
+	return err.Error()
+}
+
+func (v *visit) undo() error {
+	s, err := v.list()
+	if err != nil {
+		return err
+	}
+	err = v.Store.Withdraw(v.Ctx, v.Actor, v.Value("upload"))
+	if errors.Is(err, store.ErrNoUpload) { // as after a second tap
+		return v.Done(pricesRoute, "")
+	}
+	if err == nil {
+		_, err = v.takeEffect(s)
+	}
+	if err != nil {
+		return err
+	}
+	return v.Done(pricesRoute, "undone")
+}

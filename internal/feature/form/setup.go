@@ -1,0 +1,57 @@
+package form
+
+import (
+	"context"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
+)
+
+// Setup adds a tool for each of `forms:`, and the console's inbox.
+func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error {
+	d, err := NewDesk(b.Config, b.Store)
+	if err != nil {
+		return err
+	}
+	b.OnServe(func() { b.Store.HandleNotifications(d.Deliver) })
+	b.Health(d.examineDeliveries)
+	b.Health(func(ctx context.Context, r *check.Report) { d.examineForms(ctx, r, b.Mode) })
+	b.Console(d.inboxSection)
+	b.Pages(d.extendPages)
+
+	sources := Sources{Calendars: calendars, Quote: quoteFrom(catalogs)}
+	for _, entry := range b.Config.Forms {
+		if err := d.AddTool(b.Server, entry, sources); err != nil {
+			return err
+		}
+		if err := b.Adjust(entry.Place, entry.ToolOptions, entry.Key); err != nil {
+			return err
+		}
+		if len(entry.Notify) == 0 && !entry.Off() {
+			b.Notice("The form %s notifies no one. Its requests are stored, and `madoguchi requests list` shows them; add `notify:` to hear of each.",
+				"フォーム %s には通知先がありません。依頼は保存され、`madoguchi requests list` で確認できます。通知を受け取るには `notify:` を追加してください。", entry.Key)
+		}
+	}
+	if len(b.Config.Forms) > 0 && d.PausedByFile() {
+		b.Notice("Forms take no requests while %s is beside the config.", "設定ファイルの隣に %s がある間、フォームは受付を停止します。", PauseFile)
+	}
+	return nil
+}
+
+// quoteFrom leaves out the date of the data, so that saving the table again with
+// the same rows does not make a customer confirm twice.
+func quoteFrom(catalogs *catalog.Set) func(ctx context.Context, name, item string) (Quote, error) {
+	return func(ctx context.Context, name, item string) (Quote, error) {
+		quote, err := catalogs.Get(name).Quote(ctx, item)
+		rows := make([]jsontext.Value, len(quote.Rows))
+		for i := 0; i < len(rows) && err == nil; i++ {
+			rows[i], err = json.Marshal(quote.Rows[i])
+		}
+		return Quote{ID: quote.ID, Name: quote.Name, Rows: rows, Note: quote.Note}, err
+	}
+}

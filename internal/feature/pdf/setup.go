@@ -1,0 +1,94 @@
+package pdf
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/files"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/web"
+)
+
+const resultSweep = time.Minute
+
+// Setup adds the toolset if the config asks for it, and verify_pdf also for the
+// diagnostic toolset.
+func Setup(b *site.Builder) error {
+	settings, documents := b.Config.PDF, b.HasToolset("pdf")
+	if !documents && !b.HasToolset("diagnostic") {
+		return nil
+	}
+	b.Watch(string(settings.Font))
+	var results files.Keeper = files.Disk{Dir: filepath.Join(string(b.Config.State), "pdf"), Lifetime: settings.Keep.Duration}
+	if b.Config.Store != "" && !b.ReadOnly {
+		results = b.Store.Files()
+	}
+	list := b.Config.Tools.Get(ListTool)
+	t := New(Options{
+		Config: settings, Language: b.Config.Language, URL: b.Config.URL, Results: results,
+		PublicFolder: list != nil && list.Public != nil && *list.Public,
+	})
+	b.Health(t.examineFont)
+	b.Health(func(_ context.Context, r *check.Report) { examineFolder(r, string(settings.Folder)) })
+	b.Routes(func(mux *http.ServeMux, _ *web.Site) { mux.Handle("GET "+LinkPath, t) })
+	if documents {
+		if err := t.AddTo(b.Server); err != nil {
+			return err
+		}
+		b.Loop(t, t.sweepResults)
+		b.AfterReply(t.Sweep)
+	}
+	if err := t.AddVerify(b.Server); err != nil {
+		return err
+	}
+	for _, name := range t.Names() {
+		options := settings.ToolOptions
+		if UsesFolder(name) {
+			options.Public = nil // the owner's files are opened only by naming the tool
+		}
+		if err := b.Adjust(settings.Place, options, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func examineFolder(r *check.Report, folder string) {
+	const subject = "PDF folder"
+	if folder == "" {
+		return
+	}
+	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
+		r.Pass(subject, "will be made on first need", "必要になったときに作成します")
+	} else if err := site.TryWriting(folder); err != nil {
+		r.Warn(subject, "cannot be written, so nothing can be saved", "書き込めないため、保存できません").Because(err).
+			Fix("Name a folder in `pdf.folder`, and check its permissions.", "`pdf.folder` にフォルダを指定し、権限を確認してください。")
+	} else {
+		r.Pass(subject, "can be written", "書き込めます")
+	}
+}
+
+func (t *Toolset) sweepResults(ctx context.Context) {
+	for tick := time.Tick(resultSweep); ctx.Err() == nil; {
+		t.Sweep(ctx)
+		select {
+		case <-ctx.Done():
+		case <-tick:
+		}
+	}
+}
+
+func (t *Toolset) examineFont(ctx context.Context, r *check.Report) {
+	if name, err := t.CheckFont(ctx); err != nil {
+		r.Fail("font", "cannot be used", "使えません").Because(err).
+			Fix("Name a TrueType or OpenType file in `pdf.font`, or remove that key.", "`pdf.font` に TrueType か OpenType のファイルを指定するか、この設定を削除してください。")
+	} else {
+		r.Pass("font", "can set Japanese", "日本語を表示できます").With(name)
+	}
+}
