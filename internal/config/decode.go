@@ -48,7 +48,7 @@ func (d *decoder) decode(at Place, v reflect.Value, tag reflect.StructTag) {
 	case v.Kind() == reflect.Slice:
 		d.decodeList(at, v, tag)
 	default:
-		d.report(decodeScalar(at, v, enumOf(tag)))
+		d.report(decodeScalar(at, v, enumOf(v.Type(), tag)))
 	}
 }
 

@@ -8,19 +8,16 @@ import (
 )
 
 // usualField is a question that a form can list by its name alone.
-type usualField struct {
-	name, kind, labelJA string
-	personal            bool
-}
+type usualField struct{ name, kind, labelJA string }
 
 func usualFields() []usualField {
 	return []usualField{
-		{"item", "item", "品目", false},
-		{"name", "text", "お名前", true},
-		{"phone", "phone", "電話番号", true},
-		{"email", "email", "メールアドレス", true},
-		{"address", "address", "ご住所", true},
-		{"note", "text", "ご要望", true},
+		{"item", "item", "品目"},
+		{"name", "text", "お名前"},
+		{"phone", "phone", "電話番号"},
+		{"email", "email", "メールアドレス"},
+		{"address", "address", "ご住所"},
+		{"note", "text", "ご要望"},
 	}
 }
 
@@ -62,7 +59,6 @@ func (d *decoder) spellOutField(at Place) []*node {
 	}
 	set("type", usual[i].kind, true)
 	set("label", usual[i].labelJA, at.language() == madoguchi.Japanese)
-	set("personal", "true", usual[i].personal)
 	set("optional", "true", optional)
 	return []*node{field}
 }

@@ -31,7 +31,12 @@ func keysOf(t reflect.Type) []structKey {
 	return keys
 }
 
-func enumOf(tag reflect.StructTag) []string {
+// enumOf returns the values that a text may have, which its type or its tag lists,
+// or nil for any.
+func enumOf(t reflect.Type, tag reflect.StructTag) []string {
+	if enum, ok := reflect.TypeAssert[interface{ Values() []string }](reflect.Zero(t)); ok {
+		return enum.Values()
+	}
 	if values := tag.Get("enum"); values != "" {
 		return strings.Split(values, ",")
 	}

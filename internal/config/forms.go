@@ -1,10 +1,6 @@
 package config
 
-import (
-	"errors"
-	"slices"
-	"strings"
-)
+import "errors"
 
 // Form is one kind of request.
 type Form struct {
@@ -36,55 +32,17 @@ func (f *Form) validate(c *Config) error {
 const maxFieldLength = 10000
 
 // FormField is one answer in a form.
-type FormField struct {
-	Place
-	Type        string `yaml:"type,short" default:"text" enum:"text,choice,integer,date,phone,email,address,item" doc:"The kind of answer."`
-	Label       string `yaml:"label" doc:"The field's name as people read it."`
-	Description string `yaml:"description" doc:"Tells the assistant what to ask for."`
-	Optional    bool   `yaml:"optional" doc:"Whether it may be left out."`
-	Personal    bool   `yaml:"personal" doc:"Keep it out of logs, and erase it in time. Always so for phone, email and address."`
-
-	MaxLength int      `yaml:"max_length" doc:"text, address: the most characters. By default 1000 and 200."`
-	Choices   []string `yaml:"choices" doc:"choice: the answers allowed."`
-	Min       *int64   `yaml:"min" doc:"integer: the smallest answer."`
-	Max       *int64   `yaml:"max" doc:"integer: the largest answer."`
-	Unit      string   `yaml:"unit" doc:"integer: what it counts, such as km. An answer may end in it."`
-	Future    bool     `yaml:"future" doc:"date: it must be after today."`
-	Calendar  string   `yaml:"calendar" doc:"date: it must be a business day of this calendar."`
-	Area      []string `yaml:"area" doc:"address: the prefectures, cities or wards that are served."`
-	Catalog   string   `yaml:"catalog" doc:"item: the catalog that it comes from. By default, the only one."`
-}
-
-// IsPersonal reports whether the answer identifies the customer.
-func (f FormField) IsPersonal() bool {
-	return f.Personal || f.Type == "phone" || f.Type == "email" || f.Type == "address"
-}
+type FormField struct{ Field }
 
 func (f *FormField) validate(c *Config) error {
-	for _, rule := range [][]string{
-		{"max_length", "text", "address"}, {"choices", "choice"}, {"min", "integer"}, {"max", "integer"},
-		{"unit", "integer"}, {"future", "date"}, {"calendar", "date"}, {"area", "address"}, {"catalog", "item"},
-	} {
-		if key, types := rule[0], rule[1:]; f.Has(key) && !slices.Contains(types, f.Type) {
-			return f.At(key).Errorf("this is for a field of type %s, not %s", "これは type が %s の項目用です（この項目は %s）", strings.Join(types, "/"), f.Type)
-		}
+	if err := f.Field.validate(c); err != nil {
+		return err
 	}
-	if f.Type == "item" && f.Catalog == "" && len(c.Catalogs) == 1 {
-		f.Catalog = c.Catalogs[0].Key
-	}
-	switch {
-	case f.Type == "choice" && len(f.Choices) == 0:
-		return f.Errorf("list the answers under choices", "choices に選択肢を書いてください")
-	case f.Type == "item" && f.Catalog == "":
-		return f.Errorf("name the item's catalog under catalog", "catalog にカタログの名前を書いてください")
-	case f.Type == "item" && c.Catalogs.Get(f.Catalog) == nil:
-		return f.At("catalog").Unknown("catalog", "カタログ", f.Catalog, c.Catalogs.Names())
-	case f.Min != nil && f.Max != nil && *f.Min > *f.Max:
-		return f.At("max").Errorf("max is less than min", "max が min より小さくなっています")
-	case f.Has("max_length") && (f.MaxLength < 1 || f.MaxLength > maxFieldLength):
+	if f.Has("max_length") && (f.MaxLength < 1 || f.MaxLength > maxFieldLength) {
 		return f.At("max_length").Errorf("write a number from 1 to %d", "1 から %d までの数を書いてください", maxFieldLength)
-	case f.Has("personal") && !f.Personal && f.IsPersonal():
-		return f.At("personal").Errorf("a field of type %s is always personal", "type が %s の項目は、常に個人情報として扱います", f.Type)
+	}
+	if !f.Has("personal") && f.Kind().FreeText {
+		f.Personal = true
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) *jsonschema.Schema {
 	case t.Kind() == reflect.Slice:
 		return anyOf(&jsonschema.Schema{Types: []string{"array", "null"}, Items: schemaOf(t.Elem(), tag)}, schemaOf(t.Elem(), tag))
 	case t.Kind() == reflect.String:
-		return textSchema(enumOf(tag))
+		return textSchema(enumOf(t, tag))
 	case t.Kind() == reflect.Bool:
 		return anyOf(&jsonschema.Schema{Type: "boolean"}, variableSchema())
 	case t.Kind() == reflect.Float64:

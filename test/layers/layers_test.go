@@ -21,7 +21,8 @@ var layers = map[string][]string{
 	".":                  {"internal/base"},
 	"licenses":           {},
 	"transport":          {"internal/base", "."},
-	"internal/config":    engines,
+	"internal/field":     engines,
+	"internal/config":    slices.Concat(engines, []string{"internal/field"}),
 	"internal/store":     engines,
 	"internal/auth":      services,
 	"internal/telemetry": services,
@@ -33,7 +34,7 @@ var layers = map[string][]string{
 
 var (
 	engines  = []string{"internal/base", "internal/engine", "."}
-	services = slices.Concat(engines, []string{"transport", "internal/config", "internal/store", "internal/auth", "internal/telemetry"})
+	services = slices.Concat(engines, []string{"transport", "internal/field", "internal/config", "internal/store", "internal/auth", "internal/telemetry"})
 )
 
 // top are the folders that put the program together or test it, and so may import anything.

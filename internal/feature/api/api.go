@@ -14,10 +14,14 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/httpapi"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 )
 
 type api struct {
-	param.Set
+	params   *param.Set
+	declared config.Named[config.Param]
+	quoted   []bool // by parameter: whether its JSON is a string
+	language madoguchi.Language
 	endpoint *httpapi.Endpoint
 	writes   bool
 }
@@ -43,8 +47,15 @@ func AddTool(server *madoguchi.Server, entry *config.API, language madoguchi.Lan
 			return p.Errorf("a parameter in the path cannot be left out; give it a default", "パスに入るパラメータは省略できません。default を指定してください")
 		}
 	}
-	a := &api{param.Set{Params: entry.Params, Language: language}, endpoint, entry.Writes()}
-	tool := a.Tool(entry.Key, entry.Description, "api")
+	params, err := param.New(entry.Params, field.Env{Language: language})
+	if err != nil {
+		return err
+	}
+	a := &api{params: params, declared: entry.Params, language: language, endpoint: endpoint, writes: entry.Writes()}
+	for _, p := range entry.Params {
+		a.quoted = append(a.quoted, p.Kind().IsQuoted())
+	}
+	tool := params.Tool(entry.Key, entry.Description, "api")
 	tool.Timeout, tool.OpenWorld, tool.Idempotent = entry.Timeout.Duration, true, entry.Idempotent
 	if a.writes {
 		tool.Risk, tool.Destructive = madoguchi.Confirm, true
@@ -53,14 +64,14 @@ func AddTool(server *madoguchi.Server, entry *config.API, language madoguchi.Lan
 }
 
 func (a *api) call(ctx context.Context, given madoguchi.Args) (result, error) {
-	args := make(httpapi.Args, len(a.Params))
-	for i := range a.Params {
-		p := &a.Params[i]
-		texts, err := a.Texts(ctx, p, given)
+	args := make(httpapi.Args, len(a.declared))
+	for i := range a.declared {
+		p := &a.declared[i]
+		texts, err := a.params.Texts(ctx, p, given)
 		if err != nil {
 			return result{}, err
 		}
-		args[p.Key] = httpapi.Arg{Texts: texts, List: p.List, Bare: p.Type != "text" && p.Type != "date"}
+		args[p.Key] = httpapi.Arg{Texts: texts, List: p.List, Bare: !a.quoted[i]}
 	}
 	reply, err := a.endpoint.Call(ctx, args)
 	if failure, ok := errors.AsType[*httpapi.Error](err); ok {
@@ -74,14 +85,14 @@ func (a *api) call(ctx context.Context, given madoguchi.Args) (result, error) {
 func (a *api) hint(reply *httpapi.Reply) string {
 	switch data := string(reply.Data); {
 	case reply.Withheld:
-		return a.Language.Pick("The service accepted this, but its reply cannot be shown. Do not send it again.",
+		return a.language.Pick("The service accepted this, but its reply cannot be shown. Do not send it again.",
 			"受け付けられましたが、応答は表示できません。再送しないでください。")
 	case data != "" && data != "{}" && data != "[]" && data != "null":
 		return ""
 	case a.writes:
-		return a.Language.Pick("The service accepted this.", "受け付けられました。")
+		return a.language.Pick("The service accepted this.", "受け付けられました。")
 	}
-	return a.Language.Pick("The service answered with nothing that this tool shows. Check the arguments, or widen them.",
+	return a.language.Pick("The service answered with nothing that this tool shows. Check the arguments, or widen them.",
 		"表示できる内容はありませんでした。条件を確かめるか、広げてください。")
 }
 
@@ -90,41 +101,41 @@ func (a *api) hint(reply *httpapi.Reply) string {
 func (a *api) refusal(failure *httpapi.Error) *madoguchi.Error {
 	switch failure.Reason {
 	case httpapi.BadArgument:
-		return a.Language.Errorf(madoguchi.Invalid, "%s cannot be sent as it is: it may not be empty, be . or .. in a path, or hold a control character.",
+		return a.language.Errorf(madoguchi.Invalid, "%s cannot be sent as it is: it may not be empty, be . or .. in a path, or hold a control character.",
 			"%s はこのままでは送れません。空の値、パスとしての . や ..、制御文字は使えません。", failure.Param)
 	case httpapi.Refused:
 		return a.statusRefusal(failure.Status)
 	case httpapi.Busy:
 		seconds := max(1, math.Ceil(failure.RetryAfter.Seconds()))
-		busy := a.Language.Errorf(madoguchi.RateLimited, "The service is busy. Try again in %.0f seconds.", "接続先が混み合っています。%.0f 秒後にお試しください。", seconds)
+		busy := a.language.Errorf(madoguchi.RateLimited, "The service is busy. Try again in %.0f seconds.", "接続先が混み合っています。%.0f 秒後にお試しください。", seconds)
 		busy.RetryAfter = time.Duration(seconds) * time.Second
 		return busy
 	case httpapi.TimedOut:
-		return a.Language.Errorf(madoguchi.Unavailable, "The service did not answer within the time limit. Try again later.",
+		return a.language.Errorf(madoguchi.Unavailable, "The service did not answer within the time limit. Try again later.",
 			"接続先が制限時間内に応答しませんでした。しばらくしてからお試しください。")
 	case httpapi.TooLarge:
-		return a.Language.Errorf(madoguchi.Invalid, "The service's reply is over this tool's size limit. Narrow the arguments.",
+		return a.language.Errorf(madoguchi.Invalid, "The service's reply is over this tool's size limit. Narrow the arguments.",
 			"応答が大きさの上限を超えました。条件を絞ってください。")
 	case httpapi.Unreadable:
-		return a.Language.Errorf(madoguchi.Unavailable, "The service's reply is not JSON. Try again later, or tell the owner.",
+		return a.language.Errorf(madoguchi.Unavailable, "The service's reply is not JSON. Try again later, or tell the owner.",
 			"応答が JSON ではありません。しばらくしてから試すか、管理者にお知らせください。")
 	case httpapi.OutcomeUnknown:
-		return a.Language.Errorf(madoguchi.OutcomeUnknown, "The outcome is unknown: the service may have done this. Check before trying again.",
+		return a.language.Errorf(madoguchi.OutcomeUnknown, "The outcome is unknown: the service may have done this. Check before trying again.",
 			"結果は不明です。実行された可能性があります。やり直す前に確かめてください。")
 	}
-	return a.Language.Errorf(madoguchi.Unavailable, "The service is not available. Try again later.", "接続先を利用できません。しばらくしてからお試しください。")
+	return a.language.Errorf(madoguchi.Unavailable, "The service is not available. Try again later.", "接続先を利用できません。しばらくしてからお試しください。")
 }
 
 func (a *api) statusRefusal(status int) *madoguchi.Error {
 	switch status {
 	case http.StatusNotFound, http.StatusGone:
-		return a.Language.Errorf(madoguchi.NotFound, "The service found no such thing (HTTP %d). Check the arguments.", "該当するものがありません（HTTP %d）。引数を確かめてください。", status)
+		return a.language.Errorf(madoguchi.NotFound, "The service found no such thing (HTTP %d). Check the arguments.", "該当するものがありません（HTTP %d）。引数を確かめてください。", status)
 	case http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong:
-		return a.Language.Errorf(madoguchi.Invalid, "The service refused these arguments (HTTP %d).", "この引数は受け付けられませんでした（HTTP %d）。", status)
+		return a.language.Errorf(madoguchi.Invalid, "The service refused these arguments (HTTP %d).", "この引数は受け付けられませんでした（HTTP %d）。", status)
 	case http.StatusConflict, http.StatusPreconditionFailed:
-		return a.Language.Errorf(madoguchi.Conflict, "The service cannot do this in the present state (HTTP %d).", "現在の状態では実行できません（HTTP %d）。", status)
+		return a.language.Errorf(madoguchi.Conflict, "The service cannot do this in the present state (HTTP %d).", "現在の状態では実行できません（HTTP %d）。", status)
 	}
 	// Not Unauthenticated, even for 401: the credentials are the owner's, not the caller's.
-	return a.Language.Errorf(madoguchi.Unavailable, "The service refused or redirected this server's call (HTTP %d). Tell the owner.",
+	return a.language.Errorf(madoguchi.Unavailable, "The service refused or redirected this server's call (HTTP %d). Tell the owner.",
 		"接続先に拒否または転送されました（HTTP %d）。管理者にお知らせください。", status)
 }

@@ -15,8 +15,10 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/notify"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -95,7 +97,7 @@ func (d *Desk) PausedByFile() bool {
 // Erase erases one request by its receipt, or all of a customer's by a phone
 // number or mail address in any spelling. It returns their receipts.
 func (d *Desk) Erase(ctx context.Context, by store.Actor, who string) ([]string, error) {
-	if contact, ok := contactKey(who); ok {
+	if contact, ok := field.ContactKey(who); ok {
 		return d.store.Erase(ctx, by, contact)
 	}
 	receipt := CleanReceipt(who)
@@ -107,7 +109,7 @@ func (d *Desk) Erase(ctx context.Context, by store.Actor, who string) ([]string,
 }
 
 // CleanReceipt forgives the width and case in which a receipt was typed.
-func CleanReceipt(text string) string { return strings.ToUpper(fold(text)) }
+func CleanReceipt(text string) string { return strings.ToUpper(fold.Plain(text)) }
 
 // retentionRule ends the sentence that tells a customer how long personal answers are kept.
 func (d *Desk) retentionRule() string {

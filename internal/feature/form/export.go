@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -61,14 +62,8 @@ func exportRow(r store.Request, columns map[string]int, lang madoguchi.Language)
 }
 
 func exportCell(a store.Answer) string {
-	switch {
-	case a.Type == "date", a.Type == "integer" && len(a.Value) <= 11: // longer numbers are shown rounded
-		return a.Value
-	case a.Type == "phone" && strings.Contains(a.Value, "-"):
-		return a.Value
-	case a.Type == "phone" && strings.HasPrefix(a.Value, "0"):
-		// A hyphen keeps the leading zero, and one always stands before the last four digits.
-		return a.Value[:len(a.Value)-4] + "-" + a.Value[len(a.Value)-4:]
+	if cell, ok := field.TypeOf(a.Type).Cell(a.Value); ok {
+		return cell
 	}
 	return literal(a.Value)
 }
@@ -80,7 +75,7 @@ func literal(text string) string {
 	if seen == "" {
 		return text
 	}
-	numeric := strings.ContainsFunc(seen, isDigit) && !strings.ContainsFunc(seen, func(r rune) bool {
+	numeric := strings.ContainsFunc(seen, unicode.IsDigit) && !strings.ContainsFunc(seen, func(r rune) bool {
 		return unicode.IsLetter(r) && r != 'e' && r != 'E'
 	})
 	if numeric || strings.ContainsAny(seen[:1], "=+-@") {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -98,7 +99,7 @@ func RecordOf(r store.Request) Record {
 	}
 	for _, a := range r.Answers {
 		record.Fields[a.Name] = jsontext.Value(a.Value)
-		if a.Type != "integer" {
+		if field.TypeOf(a.Type).IsQuoted() {
 			record.Fields[a.Name] = wire.AppendString(nil, a.Value)
 		}
 		if a.Quote != nil {

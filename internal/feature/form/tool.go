@@ -13,6 +13,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -26,7 +27,7 @@ type receipt struct {
 type tool struct {
 	*Desk
 	form   config.Form
-	fields []*field
+	fields []*question
 }
 
 // AddTool adds a form's tool to a server, whose Ledger must be the desk's store.
@@ -38,7 +39,7 @@ func (d *Desk) AddTool(server *madoguchi.Server, form config.Form, sources Sourc
 		if err != nil {
 			return err
 		}
-		t.fields, arguments = append(t.fields, f), append(arguments, f.argument())
+		t.fields, arguments = append(t.fields, f), append(arguments, f.Argument())
 	}
 	return form.Wrap(madoguchi.AddDynamicTool(server, madoguchi.Tool{
 		Name:  form.Key,
@@ -67,7 +68,7 @@ func (t *tool) preview(ctx context.Context, args madoguchi.Args) (madoguchi.Prev
 	// The basis is what the arguments alone do not settle.
 	var basis strings.Builder
 	for _, a := range sub.Answers {
-		if a.Type == "item" || a.Type == "date" {
+		if field.TypeOf(a.Type).Varies {
 			basis.WriteString(a.Value + string(a.Quote) + "\n")
 		}
 	}
@@ -83,7 +84,7 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*store.Subm
 		sub.Targets = append(sub.Targets, target.Name())
 	}
 	for _, f := range t.fields {
-		value := args.Value(f.Key)
+		value := args.Value(f.Name)
 		if value == nil {
 			continue
 		}
@@ -92,8 +93,8 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*store.Subm
 			return nil, err
 		}
 		sub.Answers = append(sub.Answers, a)
-		if a.Type == "phone" || a.Type == "email" {
-			contact, _ := contactKey(a.Value)
+		if f.Kind.Contact {
+			contact, _ := field.ContactKey(a.Value)
 			sub.Contacts = append(sub.Contacts, contact)
 		}
 	}

@@ -2,7 +2,6 @@ package form
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -24,7 +23,6 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -158,7 +156,7 @@ func TestPreviewShowsWhatIsStoredAndSent(t *testing.T) {
 	changes := answers{"phone": "０９０（１２３４）５６７８", "day": "令和81年1月5日", "km": "１万２千㎞", "runs": "はい", "note": "a\nphone: 03-0000-0000"}
 	preview := s.call(changes, "")
 	s.wantIn(preview["preview"], "車種: PCX\n  - 状態: 良, 価格: 100000\n", "phone: 090-1234-5678\n", "day: 2099-01-05\n", "km (km): 12000\n",
-		"runs: ハイ\n", "\n    phone: 03", "Estimates.", "(name, phone) are erased from this server 30 days after")
+		"runs: ハイ\n", "\n    phone: 03", "Estimates.", "(name, phone, note) are erased from this server 30 days after")
 	if len(s.requests()) > 0 {
 		t.Fatal("the preview stored a request")
 	}
@@ -197,19 +195,6 @@ func TestRefusalsAreSentencesThatQuoteNothing(t *testing.T) {
 	}
 	if len(s.requests()) > 0 {
 		t.Error("a refused request was stored")
-	}
-}
-
-func TestDatesWithoutAYear(t *testing.T) {
-	f, today := &field{FormField: config.FormField{Future: true}}, date.Of(2027, time.December, 20)
-	for text, want := range map[string]string{
-		"明日": "2027-12-21", "12月25日": "2027-12-25", "１／５": "2028-01-05", "1/5(水)": "2028-01-05", "January 5": "2028-01-05",
-		"2月29日": "2028-02-29", "12/20": "", "2月30日": "", "1月5日(月)": "", "2027/1/5": "", "soon": "", "1月": "",
-	} {
-		day, err := f.day(cleanDate(text), today)
-		if (err == nil) != (want != "") || err == nil && day.String() != want {
-			t.Errorf("%s: got %v, %v, want %s", text, day, err, cmp.Or(want, "a refusal"))
-		}
 	}
 }
 

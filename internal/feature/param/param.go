@@ -1,127 +1,125 @@
 // Package param turns the `params:` of a query or API into a tool's arguments,
-// and a call into the parameters' values.
+// and a call into the parameters' values. Their types are those of package field.
+// What is added here is lists, defaults, and values that come from the caller's
+// verified identity.
 package param
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 )
 
 // Set is the parameters of one tool.
 type Set struct {
-	Params   config.Named[config.Param]
-	Language madoguchi.Language
+	params   config.Named[config.Param]
+	fields   map[string]*field.Field // by name
+	language madoguchi.Language
+}
+
+// New returns the parameters, ready for use.
+func New(params config.Named[config.Param], env field.Env) (*Set, error) {
+	s := &Set{params: params, fields: map[string]*field.Field{}, language: env.Language}
+	env.Verbatim = true
+	for _, p := range params {
+		f, err := p.Build(env)
+		if err != nil {
+			return nil, err
+		}
+		s.fields[p.Key] = f
+	}
+	return s, nil
 }
 
 // Tool starts the declaration of a tool that takes the parameters. It is
 // private, and its audit lines hold no values.
-func (s Set) Tool(name, description, category string) madoguchi.Tool {
+func (s *Set) Tool(name, description, category string) madoguchi.Tool {
 	tool := madoguchi.Tool{
 		Name: name, Description: description, Category: category,
 		Access: madoguchi.Access{Private: true}, Log: madoguchi.LogNames,
 	}
-	for i := range s.Params {
-		if p := &s.Params[i]; p.From == "" {
-			tool.Fields = append(tool.Fields, s.field(p))
+	for i := range s.params {
+		p := &s.params[i]
+		if p.From == "" {
+			tool.Fields = append(tool.Fields, s.argument(p))
 		} else {
-			tool.Preview, tool.Access.OwnRecords = s.requireIdentity, true
+			tool.Access.OwnRecords = true
+		}
+		if p.From != "" || s.fields[p.Key].Kind.Varies {
+			tool.Preview = s.preview
 		}
 	}
 	return tool
 }
 
-// requireIdentity refuses a caller before a confirmation or a job is offered.
-func (s Set) requireIdentity(ctx context.Context, args madoguchi.Args) (madoguchi.Preview, error) {
-	for i := range s.Params {
-		if _, err := s.Texts(ctx, &s.Params[i], args); err != nil {
-			return madoguchi.Preview{}, err
+func (s *Set) argument(p *config.Param) madoguchi.Field {
+	arg := s.fields[p.Key].Argument()
+	if p.List {
+		item := arg
+		item.Name, item.Title, item.Description, item.Optional, item.Personal = "", "", "", false, false
+		arg = madoguchi.Field{
+			Name: arg.Name, Title: arg.Title, Description: arg.Description, Optional: arg.Optional, Personal: arg.Personal,
+			Type: madoguchi.Array, Items: &item, MaxLength: p.MaxItems,
 		}
 	}
-	return madoguchi.Preview{}, nil
+	arg.Default = p.Default
+	return arg
 }
 
-func (s Set) field(p *config.Param) madoguchi.Field {
-	f := madoguchi.Field{Enum: p.Choices, Min: p.Min, Max: p.Max}
-	switch p.Type {
-	case "integer":
-		f.Type = madoguchi.Integer
-	case "decimal":
-		f.Type = madoguchi.Number
-	case "boolean":
-		f.Type = madoguchi.Boolean
-	case "date":
-		f.Format, f.Normalize = "date", s.normalizeDate
-	default:
-		f.MaxLength = p.MaxLength
+// preview refuses a caller who lacks a claim before a confirmation or a job is
+// offered. It also binds the confirmation to the day that "tomorrow" is now.
+func (s *Set) preview(ctx context.Context, args madoguchi.Args) (madoguchi.Preview, error) {
+	var basis []string
+	for i := range s.params {
+		p := &s.params[i]
+		texts, err := s.Texts(ctx, p, args)
+		if err != nil {
+			return madoguchi.Preview{}, err
+		}
+		if s.fields[p.Key].Kind.Varies {
+			basis = append(basis, texts...)
+		}
 	}
-	if p.List {
-		f = madoguchi.Field{Type: madoguchi.Array, Items: new(f), MaxLength: p.MaxItems}
-	}
-	f.Name, f.Title, f.Description = p.Key, p.Label, p.Description
-	f.Optional, f.Default, f.Personal = p.Optional, p.Default, p.Personal
-	return f
-}
-
-func (s Set) normalizeDate(text string) (string, error) {
-	day, err := date.Parse(text)
-	if err != nil {
-		return "", errors.New(bilingual.Of(err).In(s.Language))
-	}
-	return day.String(), nil
+	return madoguchi.Preview{Basis: strings.Join(basis, "\n")}, nil
 }
 
 // Texts returns a parameter's value, or a list's values, as text. It returns
 // nil for one that was left out.
-func (s Set) Texts(ctx context.Context, p *config.Param, args madoguchi.Args) ([]string, error) {
+func (s *Set) Texts(ctx context.Context, p *config.Param, args madoguchi.Args) ([]string, error) {
 	if p.From != "" {
 		text, err := s.fromCaller(madoguchi.CallerOf(ctx), p)
 		return []string{text}, err
 	}
-	switch value := args.Value(p.Key).(type) {
-	case nil:
+	given := args.Value(p.Key)
+	if given == nil {
 		return nil, nil
-	case []any:
-		texts := make([]string, len(value))
-		for i, item := range value {
-			texts[i] = textOf(item)
-		}
-		return texts, nil
-	default:
-		return []string{textOf(value)}, nil
 	}
+	items, isList := given.([]any)
+	if !isList {
+		items = []any{given}
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		value, err := s.fields[p.Key].Resolve(ctx, item)
+		if err != nil {
+			return nil, err
+		}
+		texts[i] = value.Text
+	}
+	return texts, nil
 }
 
-func textOf(value any) string {
-	switch value := value.(type) {
-	case int64:
-		return strconv.FormatInt(value, 10)
-	case bool:
-		return strconv.FormatBool(value)
-	case madoguchi.Decimal:
-		if !strings.ContainsAny(string(value), "eE") {
-			return string(value)
-		}
-		digits, _ := value.Rat().FloatPrec()
-		return value.Rat().FloatString(digits)
-	}
-	text, _ := value.(string)
-	return text
-}
-
-func (s Set) fromCaller(caller madoguchi.Caller, p *config.Param) (string, error) {
+func (s *Set) fromCaller(caller madoguchi.Caller, p *config.Param) (string, error) {
 	if caller.ID == "" {
 		code := madoguchi.Unauthenticated
 		if caller.Local { // who has no way to sign in
 			code = madoguchi.Forbidden
 		}
-		return "", s.Language.Errorf(code,
+		return "", s.language.Errorf(code,
 			"This tool works on the caller's own records, so it needs a caller who has signed in over the network.",
 			"このツールはご本人のデータを扱うため、ネットワーク経由でサインインしてからお使いください。")
 	}
@@ -129,9 +127,10 @@ func (s Set) fromCaller(caller madoguchi.Caller, p *config.Param) (string, error
 	if p.Claim() == "id" {
 		text = caller.ID
 	}
-	// 007 and 7 may be two people.
-	if n, _ := strconv.ParseInt(text, 10, 64); text == "" || p.Type == "integer" && strconv.FormatInt(n, 10) != text {
-		return "", s.Language.Errorf(madoguchi.Forbidden,
+	n, _ := strconv.ParseInt(text, 10, 64)
+	plainInteger := strconv.FormatInt(n, 10) == text // 007 and 7 may be two people
+	if text == "" || p.Type == "integer" && !plainInteger {
+		return "", s.language.Errorf(madoguchi.Forbidden,
 			"This tool needs the caller's verified %s (%s), which these credentials do not carry.",
 			"このツールには確認済みの %s（%s）が必要ですが、この認証情報には含まれていません。", p.Claim(), p.Type)
 	}

@@ -14,12 +14,14 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 )
 
 // Query is one entry of `queries:`.
 type Query struct {
 	entry     *config.Query
-	params    param.Set // in the statement's order
+	params    *param.Set
+	bound     []*config.Param // in the statement's order
 	statement *database.Statement
 	writes    bool
 	language  madoguchi.Language
@@ -52,7 +54,11 @@ func New(entry *config.Query, db *database.DB, language madoguchi.Language) (*Qu
 	if err != nil {
 		return nil, entry.At("sql").Explain(err)
 	}
-	q := &Query{entry: entry, params: param.Set{Language: language}, statement: statement, writes: options.Write, language: language}
+	params, err := param.New(entry.Params, field.Env{Language: language})
+	if err != nil {
+		return nil, err
+	}
+	q := &Query{entry: entry, params: params, statement: statement, writes: options.Write, language: language}
 	return q, q.matchParams()
 }
 
@@ -60,7 +66,7 @@ func (q *Query) matchParams() error {
 	var problems []error
 	for _, name := range q.statement.Params() {
 		if p := q.entry.Params.Get(name); p != nil {
-			q.params.Params = append(q.params.Params, *p)
+			q.bound = append(q.bound, p)
 		} else {
 			problems = append(problems, q.entry.At("sql").Unknown("parameter", "パラメータ", name, q.entry.Params.Names()))
 		}
@@ -80,7 +86,7 @@ func (q *Query) LacksWrite() bool { return !q.writes && q.statement.IsPlainWrite
 
 // AddTool adds the query to a server.
 func (q *Query) AddTool(server *madoguchi.Server) error {
-	tool := param.Set{Params: q.entry.Params, Language: q.language}.Tool(q.entry.Key, q.entry.Description, "query")
+	tool := q.params.Tool(q.entry.Key, q.entry.Description, "query")
 	tool.Timeout = q.entry.Timeout.Duration
 	tool.Output = []madoguchi.Field{
 		{Name: "rows", Type: madoguchi.Array, Items: &madoguchi.Field{Type: madoguchi.Object},
@@ -105,15 +111,14 @@ func (q *Query) Check(ctx context.Context) error {
 }
 
 func (q *Query) nullArgs() []database.Arg {
-	args := make([]database.Arg, len(q.params.Params))
-	for i := range args {
-		p := &q.params.Params[i]
+	args := make([]database.Arg, len(q.bound))
+	for i, p := range q.bound {
 		args[i] = database.Arg{Kind: kindOf(p.Type), List: p.List}
 	}
 	return args
 }
 
-func kindOf(paramType string) database.Kind {
+func kindOf(paramType field.TypeName) database.Kind {
 	switch paramType {
 	case "integer":
 		return database.Integer
@@ -130,7 +135,7 @@ func kindOf(paramType string) database.Kind {
 func (q *Query) run(ctx context.Context, given madoguchi.Args) (_ result, err error) {
 	args := q.nullArgs()
 	for i := range args {
-		if args[i].Texts, err = q.params.Texts(ctx, &q.params.Params[i], given); err != nil {
+		if args[i].Texts, err = q.params.Texts(ctx, q.bound[i], given); err != nil {
 			return result{}, err
 		}
 	}

@@ -129,3 +129,39 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		}
 	}
 }
+
+func TestParametersAreReadLikeAFormsFields(t *testing.T) {
+	for _, c := range []struct{ param, given, want string }{
+		{`phone`, `"０９０ー１２３４ー５６７８"`, `"090-1234-5678"`},
+		{`email`, `"Ｔaro＠Example.COM"`, `"Taro@example.com"`},
+		{`{type: integer, unit: km}`, `"1万2千km"`, `12000`},
+		{`number`, `"１，２３４.５"`, `1234.5`},
+		{`date`, `"令和9年1月5日"`, `"2027-01-05"`},
+		{`{choices: [ガス, 電気]}`, `"がす"`, `"ガス"`},
+		{`{type: date, list: true}`, `["2027/1/5"]`, `"2027-01-05"`},
+
+		// Text is compared with the database's own, so it stays as it was sent.
+		{`string`, `" ＰＣＸ "`, `" ＰＣＸ "`},
+		{`text`, `""`, `""`},
+		{`{optional: true}`, `" ＰＣＸ "`, `" ＰＣＸ "`},
+		{`{optional: true}`, `""`, `null`},
+		{`{optional: true}`, `" "`, `null`},
+		{`{default: all}`, `""`, `"all"`},
+	} {
+		entry := `{params: {x: ` + c.param + `}, sql: "SELECT (:x) AS x"}`
+		if got := answer(t, entry, madoguchi.Caller{Local: true}, `{"x": `+c.given+`}`); !strings.Contains(got, `{"x":`+c.want+`}`) {
+			t.Errorf("%s given %s: got %s, want %s", c.param, c.given, got, c.want)
+		}
+	}
+}
+
+func TestADateParameterKeepsItsRules(t *testing.T) {
+	const entry = `{params: {x: {type: date, future: true}}, sql: "SELECT :x AS x"}`
+	local := madoguchi.Caller{Local: true}
+	if got := answer(t, entry, local, `{"x": "2020-01-01"}`); !strings.Contains(got, "later day") {
+		t.Errorf("a past day: got %s", got)
+	}
+	if got := answer(t, entry, local, `{"x": "明日"}`); !strings.Contains(got, `{"x":"20`) {
+		t.Errorf("tomorrow: got %s", got)
+	}
+}

@@ -1,4 +1,4 @@
-package form
+package field
 
 import (
 	"slices"
@@ -70,7 +70,7 @@ func placeKey(name string) string {
 
 // placesOf reads an area as an owner writes it: 横浜市内, 埼玉県全域, 東京23区.
 func placesOf(area string) []place {
-	area = strings.TrimSuffix(fold(area), "全域")
+	area = strings.TrimSuffix(oneLine(area), "全域")
 	if inner, ok := strings.CutSuffix(area, "内"); ok && strings.TrimRight(inner, "都道府県市区町村郡") != inner {
 		area = inner
 	}
@@ -86,7 +86,7 @@ func placesOf(area string) []place {
 
 // isVague reports an area that no address starts with, and so would turn everybody away.
 func isVague(area string) bool {
-	return slices.Contains(strings.Fields("都内 道内 府内 県内 市内 東北 関東 北陸 中部 東海 近畿 関西 四国 九州"), strings.TrimSuffix(fold(area), "全域")) ||
+	return slices.Contains(strings.Fields("都内 道内 府内 県内 市内 東北 関東 北陸 中部 東海 近畿 関西 四国 九州"), strings.TrimSuffix(oneLine(area), "全域")) ||
 		slices.ContainsFunc(strings.Fields("、 ・ 全国 圏 地方 エリア 周辺 近郊 近隣 一部 以外 以内 除く"), func(word string) bool { return strings.Contains(area, word) })
 }
 
@@ -125,7 +125,7 @@ func (p place) contains(address place) bool {
 // letters may stand anywhere in the address, as whole words.
 func inArea(areas []string, address string) bool {
 	words := func(text string) string {
-		parts := strings.FieldsFunc(strings.ToLower(fold(text)), func(r rune) bool { return !unicode.IsLetter(r) && !isDigit(r) })
+		parts := strings.FieldsFunc(strings.ToLower(oneLine(text)), func(r rune) bool { return !unicode.IsLetter(r) && !isDigit(r) })
 		return " " + strings.Join(parts, " ") + " "
 	}
 	parsed := parsePlace(address)

@@ -1,12 +1,10 @@
-package form
+package field
 
 import (
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/madoguchi-mcp/madoguchi/internal/config"
 )
 
 func TestCleanText(t *testing.T) {
@@ -113,14 +111,14 @@ func TestInArea(t *testing.T) {
 
 func TestAnAreaThatNothingCouldMatchIsAMistake(t *testing.T) {
 	for area, vague := range map[string]bool{"関東": true, "首都圏": true, "横浜市周辺": true, "東京都、埼玉県": true, "都内": true, "東海市": false, "北九州市": false} {
-		if _, err := newField(config.FormField{Area: []string{area}}, "", Sources{}); (err != nil) != vague {
+		if _, err := TypeOf("address").Check(&Spec{Area: []string{area}}); (err != nil) != vague {
 			t.Errorf("%s: got %v", area, err)
 		}
 	}
 }
 
 func TestAChoiceIsReadInEitherKana(t *testing.T) {
-	f := &field{FormField: config.FormField{Choices: []string{"ガス", "ケス"}}}
+	f := &Field{Spec: Spec{Choices: []string{"ガス", "ケス"}}}
 	for text, want := range map[string]string{"がす": "ガス", "ｹｽ": "ケス"} {
 		if got := f.cleanChoice(text); got != want {
 			t.Errorf("%s: got %s", text, got)
