@@ -2,60 +2,50 @@ package edit
 
 import (
 	"context"
-	"io"
-	"os"
+	"errors"
 	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
-	"time"
+	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/api"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/child"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
 )
 
-// Exit codes of the worker. The Go runtime uses 2 for a crash.
-const (
-	exitUsage  = 1
-	exitMemory = 3
-	exitTime   = 4
-)
+func worker() child.Worker {
+	return child.Worker{Command: WorkerCommand, MaxDuration: MaxDuration, MaxMemory: maxMemory}
+}
 
 // Work performs one operation as the child process, and exits.
 func Work() {
-	stdout := os.Stdout
-	os.Stdout = os.Stderr  // only the reply may go down the pipe
 	api.DisableConfigDir() //nolint:staticcheck // not all of pdfcpu obeys the stateless mode that replaces it
-	confine()
-
+	runtime.GOMAXPROCS(2)  // one for the work, one for the watch on memory
 	var req request
-	if receive(os.Stdin, &req) != nil {
-		os.Exit(exitUsage)
-	}
-	go func() { // the pipe closes when the parent dies
-		_, _ = io.Copy(io.Discard, os.Stdin)
-		os.Exit(exitUsage)
-	}()
-	if send(stdout, new(perform(context.Background(), req))) != nil {
-		os.Exit(exitUsage)
-	}
-	os.Exit(0)
+	child.Serve(worker(), &req, func(func(int)) child.Message { return new(perform(context.Background(), req)) })
 }
 
-// confine ends the process when it passes its limits. Polling works on every
-// system, and pages of a large allocation cost nothing until they are written.
-func confine() {
-	const maxStack, interval = 64 << 20, 5 * time.Millisecond
-	runtime.GOMAXPROCS(2) // one for the work, one for the watch
-	debug.SetMaxStack(maxStack)
-	debug.SetMemoryLimit(maxMemory * 3 / 4)
-	time.AfterFunc(MaxDuration, func() { os.Exit(exitTime) })
-	go func() {
-		use := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-		for range time.Tick(interval) {
-			if metrics.Read(use); use[0].Value.Uint64()-use[1].Value.Uint64() > maxMemory {
-				os.Exit(exitMemory)
-			}
-		}
-	}()
+// run has a worker perform req.
+func run(ctx context.Context, req request) (reply, error) {
+	req.Inputs = slices.Clone(req.Inputs) // Call takes the files out
+	var r reply
+	err := worker().Call(ctx, &req, &r, nil)
+	switch {
+	case errors.Is(err, child.ErrMemory):
+		return reply{}, refusal.New(refusal.TooLarge,
+			"The PDF needs more than %d MiB of memory, or more than is free: it is damaged or too complex. Export it again, or in parts.",
+			"このPDFの処理にはメモリが足りません（上限 %d MiB）。壊れているか複雑すぎます。作成元から出力し直すか、分けて出力してください。", maxMemory>>20)
+	case errors.Is(err, child.ErrTime):
+		return reply{}, context.DeadlineExceeded
+	case errors.Is(err, child.ErrCrashed):
+		return reply{}, refusal.New(refusal.Damaged,
+			"Reading the PDF failed: it is damaged or too complex. Export it again from the program that made it.",
+			"PDFを読み込めませんでした。壊れているか複雑すぎます。作成元から出力し直してください。")
+	case err != nil:
+		return reply{}, err
+	case r.Refusal != nil:
+		return reply{}, r.Refusal
+	}
+	return r, nil
 }
 
 func perform(ctx context.Context, req request) reply {
