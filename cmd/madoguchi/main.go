@@ -2,11 +2,8 @@
 package main
 
 import (
-	"os"
-	_ "time/tzdata" // a shared host may have no time zone files
-
 	_ "github.com/madoguchi-mcp/madoguchi/cmd/madoguchi/internal/headroom" // saves each start a garbage collection
-	"github.com/madoguchi-mcp/madoguchi/internal/cli"
+	"github.com/madoguchi-mcp/madoguchi/host"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() { host.Main(host.Options{}) }

@@ -35,6 +35,8 @@ type Options struct {
 	// ReadOnly is for a command that only examines: it leaves the store as it is.
 	ReadOnly bool
 
+	Extend Extension // may be nil
+
 	configText []byte // stands in for the file's own, at the start
 }
 

@@ -18,7 +18,7 @@ import (
 const cgiTimeout = 5 * time.Minute
 
 // AnswerCGI answers the one request that this process was started for.
-func AnswerCGI() error {
+func AnswerCGI(extend Extension) error {
 	var reply cgi.Reply
 	request, err := cgi.Read()
 	if err != nil {
@@ -27,7 +27,7 @@ func AnswerCGI() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), cgiTimeout)
 	defer cancel()
-	a, err := Open(ctx, Options{Mode: site.CGI, Config: cgiConfig(), Stderr: &cgi.ErrorLog{}})
+	a, err := Open(ctx, Options{Mode: site.CGI, Config: cgiConfig(), Stderr: &cgi.ErrorLog{}, Extend: extend})
 	if err != nil { // it names files and keys, so only the owner may see it
 		http.Error(&reply, "madoguchi cannot start. The web server's error log says why.\n"+
 			"madoguchi を起動できません。原因はサーバーのエラーログにあります。", http.StatusInternalServerError)

@@ -14,6 +14,9 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
 )
 
+// An Extension adds a program's own tools to each Site, after the features.
+type Extension func(*Site) error
+
 // addFeatures is the one list of features. Their order is that of the tools in a
 // listing, of the console's tabs, and of what check reports.
 func (s *Site) addFeatures(ctx context.Context) error {
@@ -29,10 +32,14 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if s.Catalogs, err = catalog.Setup(ctx, b, databases); err != nil {
 		return err
 	}
-	return errors.Join(
+	err = errors.Join(
 		form.Setup(b, calendars, s.Catalogs),
 		pdf.Setup(b),
 		diagnostic.Setup(b),
 		content.Setup(b, s.Catalogs.Completer),
 	)
+	if extend := s.app.options.Extend; extend != nil && err == nil {
+		return extend(s)
+	}
+	return err
 }

@@ -36,7 +36,7 @@ uploaded over a live site.`,
 			options.Config, options.URL = cfg, cmp.Or(options.URL, cfg.URL)
 			options.Index = func(path, state string) ([]string, error) {
 				behind := a.Site().Catalogs.UnbundledChanges(cmd.Context())
-				notes, err := indexBundle(cmd.Context(), path, state)
+				notes, err := p.indexBundle(cmd.Context(), path, state)
 				return append(notes, behind...), err
 			}
 			made, err := bundle.Make(options)
@@ -57,11 +57,11 @@ uploaded over a live site.`,
 }
 
 // indexBundle reads every table of a bundle, which leaves the indexes in a state folder.
-func indexBundle(ctx context.Context, path, state string) (notes []string, err error) {
+func (p *program) indexBundle(ctx context.Context, path, state string) (notes []string, err error) {
 	if err := os.Setenv(config.StateVariable, state); err != nil {
 		return nil, err
 	}
-	a, err := app.Open(ctx, app.Options{Mode: site.Command, Config: path, Stderr: io.Discard})
+	a, err := p.open(ctx, app.Options{Mode: site.Command, Config: path, Stderr: io.Discard})
 	if err != nil {
 		return nil, err
 	}

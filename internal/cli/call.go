@@ -171,7 +171,7 @@ func printJSON(cmd *cobra.Command, value jsontext.Value) error {
 }
 
 func (p *program) completeCall(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	a, err := app.Open(cmd.Context(), app.Options{Config: p.configPath, Stderr: io.Discard})
+	a, err := p.open(cmd.Context(), app.Options{Config: p.configPath, Stderr: io.Discard})
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

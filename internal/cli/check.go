@@ -29,7 +29,7 @@ func (p *program) reporting(cmd *cobra.Command, examine func(*cobra.Command, []s
 	asJSON := cmd.Flags().Bool("json", false, "print the findings as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// The report holds all that the log would say.
-		a, err := app.Open(cmd.Context(), app.Options{Config: p.configPath, Stderr: io.Discard, ReadOnly: true})
+		a, err := p.open(cmd.Context(), app.Options{Config: p.configPath, Stderr: io.Discard, ReadOnly: true})
 		if err != nil {
 			return err
 		}

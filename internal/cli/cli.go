@@ -20,13 +20,13 @@ import (
 // errReported ends a command with status 1 when it has already said why.
 var errReported = errors.New("failed")
 
-// Main runs the program and returns its exit status.
-func Main() int {
+// Main runs the program and returns its exit status. extend may be nil.
+func Main(extend app.Extension) int {
 	var err error
 	if cgi.Active() { // Apache makes arguments of a query string, so they are not looked at
-		err = app.AnswerCGI()
+		err = app.AnswerCGI(extend)
 	} else {
-		err = new(program).rootCommand().Execute()
+		err = (&program{extend: extend}).rootCommand().Execute()
 	}
 	if err == nil {
 		return 0
@@ -40,6 +40,7 @@ func Main() int {
 // program holds what all commands share.
 type program struct {
 	configPath string // "" unless given
+	extend     app.Extension
 }
 
 func (p *program) rootCommand() *cobra.Command {
@@ -75,10 +76,16 @@ func (p *program) rootCommand() *cobra.Command {
 // loadConfig is for commands that need no tools, and so work while a table is broken.
 func (p *program) loadConfig() (*config.Config, error) { return app.LoadConfig(p.configPath) }
 
+// open is how every command opens the app, so that none lacks the program's own tools.
+func (p *program) open(ctx context.Context, options app.Options) (*app.App, error) {
+	options.Extend = p.extend
+	return app.Open(ctx, options)
+}
+
 // withApp makes the body of a command that needs everything that the config declares.
 func (p *program) withApp(mode site.Mode, run func(*cobra.Command, []string, *app.App) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		a, err := app.Open(cmd.Context(), app.Options{Mode: mode, Config: p.configPath, Stderr: cmd.ErrOrStderr()})
+		a, err := p.open(cmd.Context(), app.Options{Mode: mode, Config: p.configPath, Stderr: cmd.ErrOrStderr()})
 		if err != nil {
 			return err
 		}
