@@ -20,12 +20,19 @@ checks:
   - {tool: order_tea, arguments: {note: one}}
 `
 
-// inFront puts a web server of ours before a site.
+// inFront puts a web server of ours before a site. Like nginx, it reads a request
+// whole before passing it on. Otherwise net/http closes the body when the reply
+// begins, and a proxy that has yet to see the body's end cuts that reply short
+// (go.dev/issue/40747).
 func inFront(t *testing.T, site string, handle func(w http.ResponseWriter, r *http.Request, next http.Handler)) string {
 	target, err := url.Parse(site)
 	must(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, proxy) }))
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // a client that has gone needs no answer
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		handle(w, r, proxy)
+	}))
 	t.Cleanup(front.Close)
 	return front.URL
 }
