@@ -23,7 +23,7 @@ func TestAModuleOutsideTheCheckoutBuildsAndLinksLittle(t *testing.T) {
 		var stderr strings.Builder
 		cmd := exec.CommandContext(t.Context(), program, args...)
 		cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(input), &stderr
-		cmd.Env = append(cmd.Environ(), "GOWORK=", "GOFLAGS=-buildvcs=false")
+		cmd.Env = append(cmd.Environ(), "GOWORK=", "CGO_ENABLED=0", "GOFLAGS=-buildvcs=false")
 		out, err := cmd.Output()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", cmd, err, &stderr)

@@ -29,6 +29,7 @@ func underServeAndCGI(t *testing.T, test func(t *testing.T, start func(*shop) *e
 }
 
 func TestAPIKeys(t *testing.T) {
+	t.Parallel()
 	underServeAndCGI(t, func(t *testing.T, start func(*shop) *endpoint) {
 		s := exampleShop(t, "orders")
 		s.env = []string{"STAFF_KEY=a-long-key-for-the-staff"}
@@ -115,6 +116,7 @@ func TestAnAPINeverGetsTheCallersToken(t *testing.T) {
 }
 
 func TestOAuthWithARealIssuerAndTheOfficialClient(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, format, settings, path string }{
 		{"serve", "jwt", "}", "/mcp?signin"},
 		{"cgi", "jwt", "}\nprivate: true", "/mcp"},

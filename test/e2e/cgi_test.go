@@ -20,7 +20,7 @@ func cgiProcess(t *testing.T, program, body string, env ...string) *exec.Cmd {
 	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(body)
 	cmd.Env = append([]string{
 		"GATEWAY_INTERFACE=CGI/1.1", "SERVER_PROTOCOL=HTTP/1.1", "REQUEST_METHOD=POST", "HTTP_HOST=shop.example", "REMOTE_ADDR=192.0.2.1",
-		"CONTENT_TYPE=application/json", "CONTENT_LENGTH=" + strconv.Itoa(len(body)),
+		"CONTENT_TYPE=application/json", "CONTENT_LENGTH=" + strconv.Itoa(len(body)), "GORACE=" + os.Getenv("GORACE"),
 	}, env...)
 	return cmd
 }

@@ -48,6 +48,7 @@ func connectGoClient(t *testing.T, s *shop, target []string, options *mcp.Client
 }
 
 func TestGoClientGetsAPrice(t *testing.T) {
+	t.Parallel()
 	overEveryTransport(t, func(t *testing.T, s *shop, target []string) {
 		session := connectGoClient(t, s, target, nil)
 		holds(t, session.InitializeResult().Instructions, "sell a motorcycle")
@@ -71,6 +72,7 @@ func TestGoClientGetsAPrice(t *testing.T) {
 }
 
 func TestTypeScriptClientGetsAPrice(t *testing.T) {
+	t.Parallel()
 	overEveryTransport(t, func(t *testing.T, _ *shop, target []string) {
 		got := succeed(t, testenv.Node(t, append([]string{"client.mjs"}, target...)...))
 		holds(t, got, `"search_models"`, `"refused":true`)
@@ -79,6 +81,7 @@ func TestTypeScriptClientGetsAPrice(t *testing.T) {
 }
 
 func TestInspectorGetsAPrice(t *testing.T) {
+	t.Parallel()
 	overEveryTransport(t, func(t *testing.T, s *shop, target []string) {
 		if target[0] == binary { // the Inspector has a --config of its own
 			target = []string{binary, "stdio", "--cwd", s.dir}
@@ -94,6 +97,7 @@ func TestInspectorGetsAPrice(t *testing.T) {
 }
 
 func TestAClientHearsOfAReload(t *testing.T) {
+	t.Parallel()
 	const config = "resources:\n  hours: {file: hours.txt, uri: 'shop://hours'}\ntoolsets: [japan]\ntools: {add_days: {enabled: %v}}\n"
 	for _, transport := range []string{"stdio", "http"} {
 		t.Run(transport, func(t *testing.T) {
@@ -109,7 +113,7 @@ func TestAClientHearsOfAReload(t *testing.T) {
 				ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { fmt.Fprintln(heard, "tools") },
 				ResourceUpdatedHandler: func(_ context.Context, r *mcp.ResourceUpdatedNotificationRequest) { fmt.Fprintln(heard, r.Params.URI) },
 			})
-			ctx, cancel := context.WithTimeout(t.Context(), patience+time.Second)
+			ctx, cancel := context.WithTimeout(t.Context(), waitLimit+time.Second)
 			defer cancel()
 			must(t, session.Subscribe(ctx, &mcp.SubscribeParams{URI: "shop://hours"}))
 

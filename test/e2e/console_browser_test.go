@@ -43,6 +43,7 @@ func chooseFile(b *browser.Tab, path string) {
 
 // An owner's first day, in each language. With SCREENSHOTS set, it pictures every page.
 func TestConsoleInABrowser(t *testing.T) {
+	t.Parallel()
 	for _, language := range []string{"ja", "en"} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()

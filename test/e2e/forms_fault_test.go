@@ -112,6 +112,7 @@ func checkNoReceipt(t *testing.T, remedy string, spoil func(*shop, *exec.Cmd) (m
 }
 
 func TestFullDiskGivesAnErrorAndNoReceipt(t *testing.T) {
+	t.Parallel()
 	// With the larger limit the store opens, and only the commit fails.
 	for _, blocks := range []string{"0", "64"} {
 		checkNoReceipt(t, "free some space", func(_ *shop, cmd *exec.Cmd) func() {
@@ -123,6 +124,7 @@ func TestFullDiskGivesAnErrorAndNoReceipt(t *testing.T) {
 }
 
 func TestReadOnlyFolderGivesAnErrorAndNoReceipt(t *testing.T) {
+	t.Parallel()
 	checkNoReceipt(t, "cannot be written", func(s *shop, cmd *exec.Cmd) func() {
 		if os.Geteuid() == 0 { // whom no permission stops
 			const nobody = 65534

@@ -109,6 +109,7 @@ func (m *webhookMock) heardOf(receipt string) bool {
 }
 
 func TestFormTokenActsOnceEverywhere(t *testing.T) {
+	t.Parallel()
 	for name, store := range map[string]func(testing.TB) string{
 		"sqlite": func(testing.TB) string { return `""` }, "postgres": testenv.Postgres,
 	} {
@@ -152,6 +153,7 @@ func TestFormTokenActsOnceEverywhere(t *testing.T) {
 }
 
 func TestFormAsksThePersonByElicitation(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ transport, revision string }{{"stdio", "2025-11-25"}, {"stdio", "2026-07-28"}, {"http", "2026-07-28"}} {
 		t.Run(c.transport+" "+c.revision, func(t *testing.T) {
 			s := newShop(t, visitConfig)
@@ -187,6 +189,7 @@ func TestFormAsksThePersonByElicitation(t *testing.T) {
 }
 
 func TestFormNotifiesOnceMailAndWebhookAreBack(t *testing.T) {
+	t.Parallel()
 	const python = "/usr/bin/python3" // the one that the system's aiosmtpd belongs to
 	if exec.Command(python, "-c", "import aiosmtpd").Run() != nil {
 		testenv.Missing(t, "needs python3-aiosmtpd")
@@ -222,6 +225,7 @@ func TestFormNotifiesOnceMailAndWebhookAreBack(t *testing.T) {
 }
 
 func TestFormUnderCGIIsNotifiedByThisRequestOrALaterOne(t *testing.T) {
+	t.Parallel()
 	hook := newWebhookMock(t)
 	host := newShop(t, visitConfig+"    notify: [{webhook: "+hook.url+"}]\n").cgi()
 	first, err := host.submitVisit(1)
@@ -239,6 +243,7 @@ func TestFormUnderCGIIsNotifiedByThisRequestOrALaterOne(t *testing.T) {
 }
 
 func TestStdioNotifiesEvenIfItsInputEndsAtOnce(t *testing.T) {
+	t.Parallel()
 	hook := newWebhookMock(t)
 	s := newShop(t, visitConfig+"    risk: write\n    notify: [{webhook: "+hook.url+"}]\n")
 	cmd := s.command("stdio")
@@ -249,6 +254,7 @@ func TestStdioNotifiesEvenIfItsInputEndsAtOnce(t *testing.T) {
 }
 
 func TestMarkingStartsRetention(t *testing.T) {
+	t.Parallel()
 	s := newShop(t, visitConfig+"    risk: write\nretention: 1ms\n")
 	marked := decode[formResult](t, s.run("call", "visit", "name=marked", "phone=09012345678")).Receipt
 	s.run("call", "visit", "name=unseen", "phone=09012345678")
@@ -260,6 +266,7 @@ func TestMarkingStartsRetention(t *testing.T) {
 }
 
 func TestWorkFollowsItsConfig(t *testing.T) {
+	t.Parallel()
 	for name, args := range map[string][]string{"found": {"work"}, "named": {"work", "--config", "madoguchi.yaml"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -20,14 +21,15 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
-// patience is how long a test waits for what should happen soon, on a busy machine.
-const patience = 60 * time.Second
+// waitLimit is how long a test waits for what should happen soon, on a busy machine.
+const waitLimit = 60 * time.Second
 
 // shop is a folder with a config, in which the binary runs.
 type shop struct {
-	t   *testing.T
-	dir string
-	env []string // added to every process's environment
+	t       *testing.T
+	dir     string
+	env     []string // added to every process's environment
+	program string   // runs in place of binary, if it is set
 }
 
 // newShop makes a folder that holds the given config, or none for "".
@@ -66,7 +68,7 @@ func (s *shop) read(name string) string {
 
 // command prepares the binary to run in the shop. It is killed when the test ends.
 func (s *shop) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(s.t.Context(), binary, args...)
+	cmd := exec.CommandContext(s.t.Context(), cmp.Or(s.program, binary), args...)
 	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), s.env...)
 	return cmd
 }
@@ -171,7 +173,7 @@ func (s *shop) cgi() *endpoint {
 	const root = "/cgi-bin/madoguchi.cgi"
 	log := &sharedLog{}
 	host := httptest.NewServer(&cgi.Handler{
-		Path: binary, Root: root, Stderr: log,
+		Path: cmp.Or(s.program, binary), Root: root, Stderr: log, InheritEnv: []string{"GORACE"},
 		Env: append([]string{"MADOGUCHI_CONFIG=" + s.path("madoguchi.yaml")}, s.env...),
 	})
 	s.t.Cleanup(host.Close)
@@ -270,7 +272,7 @@ func (l *sharedLog) await(t *testing.T, text string) {
 
 func eventually(t *testing.T, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); !happened(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

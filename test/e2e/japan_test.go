@@ -7,6 +7,7 @@ import (
 )
 
 func TestJapanToolsAreServedWithNoConfig(t *testing.T) {
+	t.Parallel()
 	srv := newShop(t, "").serve()
 	tools := decode[struct {
 		Result struct {
@@ -44,6 +45,7 @@ func TestJapanToolsAreServedWithNoConfig(t *testing.T) {
 }
 
 func TestJapanTodayIgnoresTheServersZone(t *testing.T) {
+	t.Parallel()
 	inJapan := func() string { return time.Now().In(time.FixedZone("", 9*60*60)).Format(time.DateOnly) }
 	// At any hour, one of these zones is on another day than Japan.
 	for _, zone := range []string{"Etc/GMT+12", "Etc/GMT-14"} {
@@ -60,6 +62,7 @@ func TestJapanTodayIgnoresTheServersZone(t *testing.T) {
 }
 
 func TestJapanOwnCalendarAndNewerHolidays(t *testing.T) {
+	t.Parallel()
 	s := newShop(t, `
 language: ja
 toolsets: [japan]
@@ -83,6 +86,7 @@ calendars:
 }
 
 func TestJapanConfigMistakesNameTheirLine(t *testing.T) {
+	t.Parallel()
 	for config, want := range map[string]string{
 		"calendars:\n  shop: {closed_weekdays: [someday]}": `madoguchi.yaml:2: calendars.shop: "someday" is not a weekday`,
 		"calendars:\n  bank: {closed_weekdays: [sun]}":     "built-in calendar",

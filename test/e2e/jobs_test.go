@@ -66,6 +66,7 @@ func (e *endpoint) awaitJob(id string, headers ...string) (body string) {
 const unlimited = "limits: off\n"
 
 func TestAJobRunsAndOnlyItsCallerSeesIt(t *testing.T) {
+	t.Parallel()
 	underServeAndCGI(t, func(t *testing.T, start func(*shop) *endpoint) {
 		api := newSlowAPI(t)
 		s := newShop(t, unlimited+api.config)
@@ -82,6 +83,7 @@ func TestAJobRunsAndOnlyItsCallerSeesIt(t *testing.T) {
 }
 
 func TestJobsSurviveARestart(t *testing.T) {
+	t.Parallel()
 	for name, end := range map[string]func(*server){"SIGKILL": (*server).kill, "SIGTERM": func(srv *server) { srv.stop() }} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -136,7 +136,7 @@ func TestKillingAReplicaLosesNoRequestAndNoJob(t *testing.T) {
 		*c = persistentClient{customer: i * 1_000_000, receipts: map[string]int{}}
 		load.Go(func() {
 			// A call that the kill cuts off is sent again, as an assistant would.
-			for deadline := time.Now().Add(patience); len(c.receipts) < total/len(clients) && time.Now().Before(deadline); {
+			for deadline := time.Now().Add(waitLimit); len(c.receipts) < total/len(clients) && time.Now().Before(deadline); {
 				if result, err := r.tryVisit(c.customer, c.token); err == nil {
 					if c.token = result.Token; result.Receipt != "" {
 						c.receipts[result.Receipt] = c.customer

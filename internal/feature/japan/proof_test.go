@@ -61,8 +61,11 @@ func TestAgainstNode(t *testing.T) {
 	}
 	for _, f := range faults {
 		t.Run("catches/"+f.name, func(t *testing.T) {
+			if os.Getenv("CI") != "true" {
+				t.Skip("builds the package anew; set CI=true")
+			}
 			cmd := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "test", "-count=1", "-vet=off", "-ldflags=-s -w", "-overlay", f.overlay(t), "-run", "^TestAgainstNode$", ".")
-			cmd.Env = append(os.Environ(), casesVariable+"="+filepath.Join(dir, f.tool))
+			cmd.Env = append(os.Environ(), "CGO_ENABLED=0", casesVariable+"="+filepath.Join(dir, f.tool))
 			out, err := cmd.CombinedOutput()
 			_, mismatch, caught := strings.Cut(string(out), mismatchLabel)
 			if err == nil || !caught {
