@@ -183,7 +183,7 @@ func (d *decoder) keep(text []byte) bool {
 
 // quoted decodes an array or object that a model sent inside a string.
 func (d *decoder) quoted(f *Field, input jsontext.Value) bool {
-	if kind := input.Kind(); kind != '[' && kind != '{' || !input.IsValid() {
+	if kind := input.Kind(); kind != '[' && kind != '{' || !input.IsValid(jsontext.AllowDuplicateNames(true)) {
 		return d.mismatch(f)
 	}
 	outer := d.json

@@ -1,6 +1,8 @@
 package edge
 
 import (
+	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -17,6 +19,16 @@ const (
 	crowdedPoll    = 10 * time.Millisecond
 )
 
+// A decoded body takes memory by its values, not by its bytes: two bytes of
+// "0,0,0" may become a map entry.
+const (
+	valuesRoom = 300_000 // for all large requests together; about 32 MiB
+
+	// A compressed body hides both counts, so they are guessed on the high side.
+	maxCompression = 1032 // the best that gzip can do
+	bytesPerValue  = 16
+)
+
 // The unread bodies of an HTTP/2 connection share one window. It must hold them
 // all, or those that wait for room would stop those that have it.
 const (
@@ -28,6 +40,10 @@ const (
 // intake bounds the memory that large requests tie up. When it is full, a
 // newcomer waits until one ends or has had its time. A body that is arriving
 // slowly is then cut off. Small requests are never held up.
+//
+// A request needs room twice: for its bytes before they are read, and for its
+// values before the end of its body is passed on, which is when decoding begins.
+// It works on the body alone, so that it holds for every transport and page.
 type intake struct {
 	next http.Handler
 
@@ -42,17 +58,21 @@ type arrival struct {
 	intake         *intake
 	w              http.ResponseWriter
 	declared, read int64
+	values         int64 // counted so far
+	compressed     bool
 	renewAt        int64 // the count of bytes read that earns a new grace
 
 	// Guarded by the intake's lock.
 	reserved        int64
+	decoding        int64     // the values that it has been given room for
 	until           time.Time // the end of its grace
 	arrived, cutOff bool
 }
 
 func (in *intake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.ContentLength < 0 || r.ContentLength > trustedLength {
-		body := &arrival{ReadCloser: r.Body, intake: in, w: w, declared: r.ContentLength}
+	compressed := isCompressed(r.Header)
+	if compressed || r.ContentLength < 0 || r.ContentLength > trustedLength {
+		body := &arrival{ReadCloser: r.Body, intake: in, w: w, declared: r.ContentLength, compressed: compressed}
 		defer in.leave(body)
 		r = r.WithContext(r.Context()) // a copy, since net/http looks at the original's Body
 		r.Body = body
@@ -60,19 +80,79 @@ func (in *intake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	in.next.ServeHTTP(w, r)
 }
 
-func (a *arrival) Read(p []byte) (int, error) {
-	size := a.declared
-	if size < 0 {
-		size = a.read + int64(len(p))
+func isCompressed(header http.Header) bool {
+	for _, name := range [...]string{"Content-Encoding", "Grpc-Encoding", "Connect-Content-Encoding"} {
+		if values := header[name]; len(values) > 0 && values[0] != "identity" {
+			return true
+		}
 	}
+	return false
+}
+
+func (a *arrival) Read(p []byte) (int, error) {
+	if a.declared < 0 {
+		a.awaitRoom(a.read + int64(len(p)))
+	} else {
+		a.awaitRoom(a.declared)
+	}
+	n, err := a.ReadCloser.Read(p)
+	a.read += int64(n)
+	if a.compressed {
+		unpacked := min(a.read*maxCompression, MaxBody)
+		a.values = unpacked / bytesPerValue
+		a.awaitRoom(unpacked)
+	} else {
+		a.values += countValues(p[:n])
+	}
+	if err == nil {
+		return n, nil
+	}
+	if cutOff := a.intake.arrive(a); cutOff {
+		return n, os.ErrDeadlineExceeded
+	}
+	for errors.Is(err, io.EOF) && !a.intake.reserveValues(a) {
+		time.Sleep(crowdedPoll)
+	}
+	return n, err
+}
+
+func (a *arrival) awaitRoom(size int64) {
 	for size > trustedLength && !a.intake.reserve(a, min(size, MaxBody)) {
 		time.Sleep(crowdedPoll)
 	}
-	n, err := a.ReadCloser.Read(p)
-	if a.read += int64(n); err != nil && a.intake.arrive(a) {
-		err = os.ErrDeadlineExceeded
+}
+
+// countValues counts the signs that can start a value in JSON or in a form,
+// also inside strings, since a string may be decoded again.
+func countValues(text []byte) (count int64) {
+	for _, sign := range [...]string{",", "[", "{", "&", "%2C"} {
+		count += int64(bytes.Count(text, []byte(sign)))
 	}
-	return n, err
+	return count
+}
+
+// reserveValues reports whether a body that has arrived may be decoded now. One
+// may always be, however many values it has.
+func (in *intake) reserveValues(a *arrival) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if a.reserved == 0 { // it is small
+		return true
+	}
+	now := time.Now()
+	var others int64
+	for _, holder := range in.holders {
+		if holder != a && now.Before(holder.until) {
+			others += holder.decoding
+		}
+	}
+	a.until = now.Add(answeringGrace)
+	share := min(a.values, valuesRoom*2/3) // leaves room for usual requests beside the worst
+	if others+share > valuesRoom {
+		return false
+	}
+	a.decoding = share
+	return true
 }
 
 // reserve makes room for size bytes of a in all, and reports whether a may be read.

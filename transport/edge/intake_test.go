@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -102,6 +103,44 @@ func TestLargeRequestsTakeTurns(t *testing.T) {
 				t.Errorf("calls of %s: %d ran at once, want %d", work, begun.Load(), most)
 			}
 			time.Sleep(3 * time.Minute)
+		})
+	}
+}
+
+func TestRequestsThatGrowWhenDecodedTakeTurns(t *testing.T) {
+	for name, c := range map[string]struct {
+		header, body string
+		atOnce       int32
+	}{
+		"prose":      {"", strings.Repeat(strings.Repeat("words ", 50)+",", 6000), 20},
+		"members":    {"", strings.Repeat(`"0":1,`, 200_000), 1},
+		"elements":   {"", strings.Repeat("[[[[]]]]", 20_000), 3},
+		"a form":     {"", strings.Repeat("a=&", 200_000), 1},
+		"compressed": {"Grpc-Encoding: gzip\r\n", strings.Repeat("z", 3000), 2},
+		"small":      {"", strings.Repeat("0,", 30_000), 20},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var begun atomic.Int32
+			l := servePipes(t, func(_ http.ResponseWriter, r *http.Request) {
+				if edge.ReadBody(r, new(bytes.Buffer)) == 0 {
+					begun.Add(1)
+					time.Sleep(time.Second)
+				}
+			})
+			for range 20 {
+				go func() {
+					client := l.dial()
+					defer client.Close()
+					fmt.Fprintf(client, "POST / HTTP/1.1\r\nHost: localhost\r\n%sContent-Length: %d\r\n\r\n%s", c.header, len(c.body), c.body)
+					_, _ = client.Read(make([]byte, 1000))
+				}()
+			}
+			if time.Sleep(time.Second / 2); begun.Load() != c.atOnce {
+				t.Errorf("%s: %d ran at once, want %d", name, begun.Load(), c.atOnce)
+			}
+			if time.Sleep(time.Minute); begun.Load() != 20 {
+				t.Errorf("%s: %d ran in the end", name, begun.Load())
+			}
 		})
 	}
 }

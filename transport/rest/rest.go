@@ -106,11 +106,17 @@ func (h *handler) callTool(w http.ResponseWriter, r *http.Request, request *mado
 	switch {
 	case err == nil:
 		h.reply(w, r, result)
-	case madoguchi.AsError(err).Code == madoguchi.Invalid && len(request.Arguments) > 0 && !request.Arguments.IsValid():
+	case madoguchi.AsError(err).Code == madoguchi.Invalid && isMalformed(request.Arguments):
 		writeProblem(w, problem{Status: http.StatusBadRequest, Code: madoguchi.Invalid, Detail: err.Error()})
 	default:
 		h.fail(w, r, err)
 	}
+}
+
+// isMalformed does not look for repeated names, which takes memory for each
+// name. The core has reported those.
+func isMalformed(body jsontext.Value) bool {
+	return len(body) > 0 && !body.IsValid(jsontext.AllowDuplicateNames(true))
 }
 
 func argumentsOfBody(r *http.Request) (jsontext.Value, problem) {
