@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/mask"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
@@ -16,7 +17,7 @@ type Logging uint8
 
 // The levels of logging.
 const (
-	LogValues  Logging = iota // shortened values, with Personal fields masked
+	LogValues  Logging = iota // shortened values, with Personal fields, phone numbers and mail addresses masked
 	LogNames                  // only which arguments were given
 	LogNothing                // nothing about them
 )
@@ -24,7 +25,7 @@ const (
 const (
 	maxLoggedText     = 256
 	maxLoggedElements = 20
-	masked            = `"***"`
+	masked            = `"` + mask.Sign + `"`
 
 	auditDelay = 20 * time.Millisecond
 	auditBatch = 32 << 10
@@ -126,7 +127,13 @@ func (c *call) loggedName() string {
 		}
 	default:
 	}
-	return wire.Clip(c.request.Name, maxLoggedText)
+	return loggedText(c.request.Name)
+}
+
+// loggedText hides the phone numbers and mail addresses that people type where
+// none was asked for. It masks before it cuts, or half of one could be left.
+func loggedText(text string) string {
+	return wire.Clip(mask.Contacts(wire.Clip(text, 2*maxLoggedText)), maxLoggedText)
 }
 
 func (c *Caller) appendName(dst []byte) []byte {
@@ -145,8 +152,8 @@ func appendLogged(dst []byte, f *Field, value packed) []byte {
 	switch {
 	case f.Personal, f.freeForm(): // nothing says which parts of a free-form value are personal
 		return append(dst, masked...)
-	case f.Type == String:
-		return wire.AppendString(dst, wire.Clip(string(value), maxLoggedText))
+	case f.Type == String && f.Enum == nil:
+		return wire.AppendString(dst, loggedText(string(value)))
 	case f.Type == Object:
 		return Args{fields: f.Fields, values: value}.appendJSON(dst, appendLogged)
 	case f.Type == Array:

@@ -281,7 +281,19 @@ func TestEveryCallLeavesOneMaskedAuditLine(t *testing.T) {
 	}
 }
 
-func TestMiddlewareWrapsTheRoadInOrder(t *testing.T) {
+func TestContactsInAnyTextStayOutOfTheAuditLog(t *testing.T) {
+	f := newFixture(t, madoguchi.Options{})
+	f.must(madoguchi.AddTool(f.Server, madoguchi.Tool{Name: "echo"}, echo[struct{ Words []string }]))
+	acrossTheCut := strings.Repeat("x ", 123) + "090-9999-8888"
+	f.result(request("echo", `{"Words":["りんご 090-9999-8888 taro@c.example","2027-01-12","`+acrossTheCut+`"]}`))
+	f.failure(&madoguchi.Request{Kind: madoguchi.ReadResource, Name: "shop://find/taro@c.example"}, madoguchi.NotFound)
+	lines := f.auditLines()
+	if !strings.Contains(lines, `["りんご *** ***","2027-01-12",`) || strings.Contains(lines, "090-") || strings.Contains(lines, "taro") {
+		t.Errorf("the log is %s", lines)
+	}
+}
+
+func TestMiddlewareRunsInTheOrderAdded(t *testing.T) {
 	f := newFixture(t, madoguchi.Options{Private: true})
 	f.must(madoguchi.AddTool(f.Server, madoguchi.Tool{Name: "who"}, func(ctx context.Context, _ struct{}) (string, error) {
 		return madoguchi.CallerOf(ctx).ID, nil

@@ -30,7 +30,6 @@ type Recorder struct {
 	store   *store.Store
 	journal journal
 	log     *slog.Logger
-	masker  func() masker
 
 	calls, misses, errors, limited atomic.Int64
 
@@ -45,7 +44,7 @@ type Recorder struct {
 // NewRecorder returns a recorder that has touched nothing yet.
 func NewRecorder(st *store.Store, stateDir string, log *slog.Logger) *Recorder {
 	return &Recorder{
-		store: st, journal: journal(filepath.Join(stateDir, "activity")), log: log, masker: sync.OnceValue(newMasker),
+		store: st, journal: journal(filepath.Join(stateDir, "activity")), log: log,
 		queries: map[missKey]int64{}, callers: map[uint16]bool{}, unsaved: batch{},
 	}
 }
@@ -87,7 +86,7 @@ func (r *Recorder) gather() {
 		Counts: store.Counts{Calls: r.calls.Swap(0), Misses: r.misses.Swap(0), Errors: r.errors.Swap(0), Limited: r.limited.Swap(0)},
 	}
 	for key, hits := range queries {
-		if query := r.masker().clean(key.query); query != "" && query != Mask {
+		if query := clean(key.query); query != "" && query != Mask {
 			t.Queries = append(t.Queries, store.Miss{Catalog: key.catalog, Query: query, Hits: hits, Last: now})
 		}
 	}

@@ -16,7 +16,6 @@ import (
 )
 
 func TestClean(t *testing.T) {
-	m := newMasker()
 	for query, want := range map[string]string{
 		"  ＰＣＸ\u200b　125\x00\n":        "pcx 125",
 		"CB1300 2005 売りたい":             "cb1300 2005 売りたい",
@@ -36,19 +35,18 @@ func TestClean(t *testing.T) {
 		"pcx 太郎@例え.jp":                 "pcx ***",
 		"pcx 09012345678@docomo.ne.jp": "pcx ***",
 	} {
-		if got := m.clean(query); got != want {
+		if got := clean(query); got != want {
 			t.Errorf("clean(%q) = %q, want %q", query, got, want)
 		}
 	}
 }
 
 func FuzzClean(f *testing.F) {
-	m := newMasker()
 	f.Add("カブ", "まで")
 	f.Add("1 (", "@\xff")
 	f.Fuzz(func(t *testing.T, before, after string) {
-		got := m.clean(before + " 090-7531-8642 " + after + " hanako@example.jp")
-		rest := m.clean(before + after)
+		got := clean(before + " 090-7531-8642 " + after + " hanako@example.jp")
+		rest := clean(before + after)
 		for _, secret := range []string{"7531", "8642", "hanako"} {
 			if strings.Contains(got, secret) && !strings.Contains(strings.ToLower(before+after)+rest, secret) {
 				t.Errorf("%q is left in %q", secret, got)
