@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -234,6 +235,44 @@ func TestRateLimit(t *testing.T) {
 		equal(t, "wait", f.failure(request("echo", ""), madoguchi.RateLimited).RetryAfter, time.Minute)
 		time.Sleep(time.Minute)
 		equal(t, "the next window", allowed(from("192.0.2.1"), false), 300)
+	})
+}
+
+func TestAClaimedUserWidensOnlyReadsAndOnlyAsFarAsTypeAhead(t *testing.T) {
+	f := newFixture(t, madoguchi.Options{Limits: madoguchi.Limits{Rate: madoguchi.Rate{Calls: 3, Per: time.Hour}}})
+	f.must(madoguchi.AddTool(f.Server, madoguchi.Tool{Name: "read"}, echo[paging]))
+	f.must(madoguchi.AddTool(f.Server, madoguchi.Tool{Name: "write", Risk: madoguchi.Write}, echo[paging]))
+	allowed := func(tool string, user func(int) string) (calls int) {
+		for i := range 100 {
+			r := request(tool, "")
+			if r.ClaimedUser = user(i); f.succeeds(r) {
+				calls++
+			}
+		}
+		return calls
+	}
+	equal(t, "one user", allowed("read", func(int) string { return "sato" }), 3)
+	equal(t, "any number of others", allowed("read", strconv.Itoa), 27)
+	equal(t, "their writes", allowed("write", strconv.Itoa), 3)
+	typing := request("read", "")
+	typing.TypeAhead = true
+	f.failure(typing, madoguchi.RateLimited)
+}
+
+func TestTheLogSaysThatALimitedAddressMayBeAProxy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, madoguchi.Options{Limits: madoguchi.Limits{Rate: madoguchi.Rate{Calls: 1, Per: time.Hour}}})
+		hintsAfter := func(caller madoguchi.Caller) int {
+			for range 200 {
+				f.succeeds(&madoguchi.Request{Name: "any", Caller: caller})
+			}
+			return strings.Count(f.log.String(), "trusted_proxies")
+		}
+		equal(t, "an identity", hintsAfter(madoguchi.Caller{ID: "a"}), 0)
+		equal(t, "a pool", hintsAfter(from("160.79.104.10")), 0)
+		equal(t, "an address", hintsAfter(from("192.0.2.1")), 1)
+		time.Sleep(10 * time.Minute)
+		equal(t, "later", hintsAfter(from("192.0.2.1")), 2)
 	})
 }
 

@@ -30,6 +30,15 @@ type Request struct {
 	Caller    Caller
 	Transport string // for the audit line: "http", "stdio", "rest" …
 
+	// Meta is the _meta object of an MCP request, as it was sent, or nil.
+	Meta jsontext.Value
+
+	// ClaimedUser is the id by which a hosted assistant says whom it acts for.
+	// Nothing verifies it, so it grants no access. The reads of an anonymous
+	// caller are then limited for each user, and to ten times that for the
+	// address. Writes still count toward the address's usual allowance.
+	ClaimedUser string
+
 	// Client says what the caller can be asked. Answers and State come back
 	// with the repeat of a call that returned Result.Input.
 	Client  Client
@@ -59,7 +68,7 @@ type Request struct {
 // clone returns a request that shares no bytes with the transport's buffers.
 func (r *Request) clone() *Request {
 	cloned := *r
-	cloned.Arguments = r.Arguments.Clone()
+	cloned.Arguments, cloned.Meta = r.Arguments.Clone(), r.Meta.Clone()
 	return &cloned
 }
 

@@ -53,12 +53,13 @@ type Server struct {
 	watchers map[*func(Change)]struct{}
 
 	// These outlive Replace.
-	audit     auditLog
-	limiter   memoryLimiter
-	ledger    memoryLedger
-	jobs      memoryJobs
-	randomKey func() []byte
-	readers   sync.Pool // of *reader
+	audit           auditLog
+	limiter         memoryLimiter
+	ledger          memoryLedger
+	jobs            memoryJobs
+	randomKey       func() []byte
+	nextAddressHint atomic.Int64 // Unix time
+	readers         sync.Pool    // of *reader
 }
 
 // declarations is everything that Replace swaps. Its elements are immutable.

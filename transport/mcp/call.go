@@ -126,6 +126,9 @@ func (x *exchange) takeAnswers(request *madoguchi.Request) *rpcError {
 // when it has written the reply itself: a tool's failure, or a request for input.
 func (x *exchange) send(ctx context.Context, request *madoguchi.Request) (*madoguchi.Result, *rpcError) {
 	request.Caller, request.Transport, request.Client = x.caller, x.transport, x.client
+	if isObject(x.meta) {
+		request.Meta, request.ClaimedUser = x.meta, string(wire.Unquote(x.claimedUser))
+	}
 	if reports := x.newReporter(request); reports != nil {
 		defer reports.stop()
 	}

@@ -28,7 +28,7 @@ type message struct {
 	name, uri, taskID, arguments, inputResponses, requestState, meta []byte
 
 	// From params._meta.
-	version, capabilities, logLevel, progressToken []byte
+	version, capabilities, logLevel, progressToken, claimedUser []byte
 
 	repeated bool // one of the members above came twice
 }
@@ -218,6 +218,8 @@ func (p *parser) metaMember(m *message, name []byte) error {
 		return p.keep(m, &m.capabilities, nil)
 	case metaPrefix + "logLevel":
 		return p.keep(m, &m.logLevel, nil)
+	case "openai/subject":
+		return p.keep(m, &m.claimedUser, nil)
 	case "progressToken":
 		return p.keep(m, &m.progressToken, nil)
 	}
