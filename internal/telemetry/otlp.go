@@ -3,12 +3,14 @@ package telemetry
 import (
 	"bytes"
 	"context"
-	"errors"
-	"iter"
+	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace"
@@ -31,23 +33,72 @@ type collector struct {
 	failing atomic.Bool
 }
 
+const (
+	maxAttempts = 3
+	retryDelay  = 400 * time.Millisecond // doubles with each attempt
+)
+
 // send logs the first of a run of failures, and drops what could not be sent.
 func (c *collector) send(ctx context.Context, path string, message proto.Message) {
-	err := c.post(ctx, path, message)
+	body, err := proto.Marshal(message)
+	if err == nil {
+		err = c.deliver(ctx, path, body)
+	}
 	if failedBefore := c.failing.Swap(err != nil); err != nil && !failedBefore {
 		c.log.Warn("the collector does not take telemetry", "cause", c.Redact(err.Error()))
 	}
 }
 
-// post's context has the SDK's time limit.
-func (c *collector) post(ctx context.Context, path string, message proto.Message) error {
-	body, err := proto.Marshal(message)
-	if err != nil {
-		return err
+// deliver tries again where OTLP asks for that. Its context has the SDK's time limit.
+func (c *collector) deliver(ctx context.Context, path string, body []byte) error {
+	for attempt := 1; ; attempt++ {
+		wait := retryDelay<<(attempt-1) + rand.N(retryDelay/2) // replicas must not all return at once
+		status, header, err := c.post(ctx, path, body)
+		if err == nil && status < http.StatusMultipleChoices {
+			return nil
+		}
+		if err == nil {
+			err = fmt.Errorf("%s: %d %s", path, status, http.StatusText(status))
+			if !isTemporary(status) {
+				return err
+			}
+			wait = retryAfter(header, wait)
+		}
+		if attempt == maxAttempts {
+			return err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return err
+		}
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(c.Endpoint, "/")+path, bytes.NewReader(body))
+}
+
+func isTemporary(status int) bool {
+	switch status {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	}
+	return false
+}
+
+func retryAfter(header http.Header, fallback time.Duration) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return time.Until(date)
+	}
+	return fallback
+}
+
+func (c *collector) post(ctx context.Context, path string, body []byte) (status int, header http.Header, err error) {
+	address := strings.TrimRight(c.Endpoint, "/") + path
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	for name, value := range c.Headers {
 		request.Header.Set(name, value)
@@ -55,13 +106,10 @@ func (c *collector) post(ctx context.Context, path string, message proto.Message
 	request.Header.Set("Content-Type", "application/x-protobuf")
 	response, err := http.DefaultTransport.RoundTrip(request) // a redirect must not take the headers elsewhere
 	if err != nil {
-		return err
+		return 0, nil, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode >= http.StatusMultipleChoices {
-		return errors.New(path + ": " + response.Status)
-	}
-	return nil
+	return response.StatusCode, response.Header, nil
 }
 
 func (c *collector) spanExporter(ctx context.Context) (*otlptrace.Exporter, error) {
@@ -94,10 +142,16 @@ func (metricExporter) Aggregation(kind sdkmetric.InstrumentKind) sdkmetric.Aggre
 }
 
 func (e metricExporter) Export(ctx context.Context, all *metricdata.ResourceMetrics) error {
+	metrics, err := histograms(all)
+	if err != nil {
+		return err
+	}
 	scope := &metricspb.ScopeMetrics{Scope: &commonpb.InstrumentationScope{Name: scopeName}}
-	for m, points := range histograms(all) {
-		histogram := &metricspb.Histogram{AggregationTemporality: metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_CUMULATIVE}
-		for _, p := range points {
+	for _, m := range metrics {
+		histogram := &metricspb.Histogram{
+			AggregationTemporality: metricspb.AggregationTemporality_AGGREGATION_TEMPORALITY_CUMULATIVE,
+		}
+		for _, p := range m.points {
 			histogram.DataPoints = append(histogram.DataPoints, &metricspb.HistogramDataPoint{
 				Attributes:        keyValues(&p.Attributes),
 				StartTimeUnixNano: uint64(p.StartTime.UnixNano()), TimeUnixNano: uint64(p.Time.UnixNano()),
@@ -116,17 +170,24 @@ func (e metricExporter) Export(ctx context.Context, all *metricdata.ResourceMetr
 	return nil
 }
 
-// histograms yields every metric, since a Recorder has no other kind.
-func histograms(all *metricdata.ResourceMetrics) iter.Seq2[metricdata.Metrics, []metricdata.HistogramDataPoint[float64]] {
-	return func(yield func(metricdata.Metrics, []metricdata.HistogramDataPoint[float64]) bool) {
-		for _, scope := range all.ScopeMetrics {
-			for _, m := range scope.Metrics {
-				if h, ok := m.Data.(metricdata.Histogram[float64]); ok && !yield(m, h.DataPoints) {
-					return
-				}
+// histogram is the only kind of metric that this package can write.
+type histogram struct {
+	metricdata.Metrics
+	points []metricdata.HistogramDataPoint[float64]
+}
+
+// histograms returns every metric. It fails on another kind, which would otherwise vanish unseen.
+func histograms(all *metricdata.ResourceMetrics) (found []histogram, err error) {
+	for _, scope := range all.ScopeMetrics {
+		for _, m := range scope.Metrics {
+			data, ok := m.Data.(metricdata.Histogram[float64])
+			if !ok {
+				return nil, fmt.Errorf("the metric %s is a %T, which cannot be exported", m.Name, m.Data)
 			}
+			found = append(found, histogram{m, data.DataPoints})
 		}
 	}
+	return found, nil
 }
 
 func keyValues(set *attribute.Set) (pairs []*commonpb.KeyValue) {

@@ -16,12 +16,17 @@ func (r *Recorder) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, "The metrics cannot be read.", http.StatusServiceUnavailable)
 		return
 	}
+	metrics, err := histograms(&all)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
 	var out bytes.Buffer
-	for m, points := range histograms(&all) {
+	for _, m := range metrics {
 		name := prometheusName(m.Name) + "_seconds"
 		fmt.Fprintf(&out, "# HELP %[1]s %[2]s\n# TYPE %[1]s histogram\n", name, m.Description)
-		for i := range points {
-			writeHistogram(&out, name, &points[i])
+		for i := range m.points {
+			writeHistogram(&out, name, &m.points[i])
 		}
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")

@@ -1,4 +1,6 @@
-// Package telemetry traces and times calls with OpenTelemetry's SDK.
+// Package telemetry traces and times calls with OpenTelemetry's SDK. Each call
+// is one span and one sample, with our own labels. A call by MCP also has the
+// names and labels of OpenTelemetry's conventions for MCP.
 //
 // It writes OTLP and Prometheus's text itself. Their stock exporters link gRPC
 // and a metrics registry, whose initialisers every CGI request would pay for,
@@ -10,13 +12,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/http"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
-	"go.opentelemetry.io/otel/propagation"
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
@@ -30,8 +30,8 @@ import (
 const (
 	scopeName = "madoguchi"
 	// maxSeries is far above what the labels of a usual config can give.
-	maxSeries     = 20_000
-	closePatience = 3 * time.Second
+	maxSeries    = 20_000
+	closeTimeout = 3 * time.Second
 )
 
 // Options say who reports, and to whom.
@@ -43,10 +43,11 @@ type Options struct {
 
 // Recorder observes calls. It sees no argument, result or caller.
 type Recorder struct {
-	tracer    trace.Tracer
-	durations metric.Float64Histogram
-	scraped   *sdkmetric.ManualReader
-	stops     []func(context.Context) error
+	tracer       trace.Tracer
+	durations    metric.Float64Histogram
+	mcpDurations metric.Float64Histogram
+	scraped      *sdkmetric.ManualReader
+	stops        []func(context.Context) error
 }
 
 // New starts a recorder, which must be closed.
@@ -54,7 +55,9 @@ func New(ctx context.Context, opts Options) (*Recorder, error) {
 	r := &Recorder{tracer: noop.Tracer{}, scraped: sdkmetric.NewManualReader()}
 	self := resource.NewSchemaless(attribute.String("service.name", opts.Service),
 		attribute.String("service.version", opts.Version), attribute.String("service.instance.id", opts.Instance))
-	metering := []sdkmetric.Option{sdkmetric.WithResource(self), sdkmetric.WithReader(r.scraped), sdkmetric.WithCardinalityLimit(maxSeries)}
+	metering := []sdkmetric.Option{
+		sdkmetric.WithResource(self), sdkmetric.WithReader(r.scraped), sdkmetric.WithCardinalityLimit(maxSeries),
+	}
 	if opts.Collector != nil {
 		to := &collector{OTLP: opts.Collector, log: opts.Log}
 		spans, err := to.spanExporter(ctx)
@@ -64,20 +67,25 @@ func New(ctx context.Context, opts Options) (*Recorder, error) {
 		tracing := sdktrace.NewTracerProvider(sdktrace.WithResource(self), sdktrace.WithBatcher(spans),
 			sdktrace.WithSampler(sdktrace.ParentBased(sdktrace.TraceIDRatioBased(to.Sample))))
 		r.tracer, r.stops = tracing.Tracer(scopeName), append(r.stops, tracing.Shutdown)
-		metering = append(metering, sdkmetric.WithReader(sdkmetric.NewPeriodicReader(metricExporter{to}, sdkmetric.WithInterval(to.Interval.Duration))))
+		exports := sdkmetric.NewPeriodicReader(metricExporter{to}, sdkmetric.WithInterval(to.Interval.Duration))
+		metering = append(metering, sdkmetric.WithReader(exports))
 	}
 	meters := sdkmetric.NewMeterProvider(metering...)
 	r.stops = append(r.stops, meters.Shutdown)
-	var err error
-	r.durations, err = meters.Meter(scopeName).Float64Histogram("madoguchi.call.duration",
+	meter := meters.Meter(scopeName)
+	var ownErr, mcpErr error
+	r.durations, ownErr = meter.Float64Histogram("madoguchi.call.duration",
 		metric.WithUnit("s"), metric.WithDescription("How long calls and jobs take."),
 		metric.WithExplicitBucketBoundaries(0.0001, 0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 30, 300))
-	return r, err
+	r.mcpDurations, mcpErr = meter.Float64Histogram("mcp.server.operation.duration",
+		metric.WithUnit("s"), metric.WithDescription("How long MCP requests take."),
+		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
+	return r, errors.Join(ownErr, mcpErr)
 }
 
 // Close sends what is still waiting.
 func (r *Recorder) Close() (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	for _, stop := range r.stops {
 		err = errors.Join(err, stop(ctx))
@@ -89,11 +97,11 @@ func (r *Recorder) Close() (err error) {
 func (r *Recorder) Middleware(server *madoguchi.Server) madoguchi.Middleware {
 	return func(next madoguchi.Handler) madoguchi.Handler {
 		return func(ctx context.Context, request *madoguchi.Request) (result *madoguchi.Result, err error) {
-			var tool string // never a name that a caller made up
+			op := operation{kind: cmp.Or(string(request.Kind), "call_tool"), transport: request.Transport, method: mcpMethod(request)}
 			if known := server.Listing().Tool(request.Name); known != nil && request.Kind == madoguchi.CallTool {
-				tool = known.Name
+				op.tool = known.Name
 			}
-			r.observe(ctx, cmp.Or(string(request.Kind), "call_tool"), tool, request.Transport, func(ctx context.Context) string {
+			r.observe(ctx, op, request.Meta, func(ctx context.Context) string {
 				result, err = next(ctx, request)
 				return outcomeOf(err)
 			})
@@ -109,7 +117,7 @@ func (r *Recorder) RunJob(ctx context.Context, server *madoguchi.Server, id stri
 	if job == nil || err != nil {
 		return err
 	}
-	r.observe(ctx, "run_job", job.Tool, "job", func(ctx context.Context) string {
+	r.observe(ctx, operation{kind: "run_job", tool: job.Tool, transport: "job"}, nil, func(ctx context.Context) string {
 		if err = server.RunJob(ctx, id); err != nil {
 			return outcomeOf(err)
 		}
@@ -126,23 +134,26 @@ func (r *Recorder) RunJob(ctx context.Context, server *madoguchi.Server, id stri
 
 const succeeded = "ok"
 
-func (r *Recorder) observe(ctx context.Context, kind, tool, transport string, work func(context.Context) (outcome string)) {
-	name, started, outcome := kind, time.Now(), string(madoguchi.Internal) // which stands if work panics
-	if tool != "" {
-		name += " " + tool
-	}
-	ctx, span := r.tracer.Start(ctx, name, trace.WithSpanKind(trace.SpanKindServer))
+// observe runs work in a span, and times it. meta is the request's _meta, if any.
+func (r *Recorder) observe(ctx context.Context, op operation, meta []byte, work func(context.Context) string) {
+	started := time.Now()
+	outcome := string(madoguchi.Internal) // which stands if work panics
+	ctx, links := joinMeta(ctx, meta)
+	ctx, span := r.tracer.Start(ctx, op.spanName(), trace.WithSpanKind(trace.SpanKindServer), trace.WithLinks(links...))
 	defer func() {
-		labels := []attribute.KeyValue{
-			attribute.String("kind", kind), attribute.String("outcome", outcome),
-			attribute.String("tool", tool), attribute.String("transport", transport),
+		seconds := time.Since(started).Seconds()
+		record := func(durations metric.Float64Histogram, labels []attribute.KeyValue) {
+			span.SetAttributes(labels...)
+			durations.Record(ctx, seconds, metric.WithAttributeSet(attribute.NewSet(labels...)))
 		}
-		span.SetAttributes(labels...)
+		record(r.durations, op.labels(outcome))
+		if op.method != "" {
+			record(r.mcpDurations, op.mcpLabels(outcome))
+		}
 		if outcome != succeeded {
 			span.SetStatus(codes.Error, outcome)
 		}
 		span.End()
-		r.durations.Record(ctx, time.Since(started).Seconds(), metric.WithAttributeSet(attribute.NewSet(labels...)))
 	}()
 	outcome = work(ctx)
 }
@@ -160,11 +171,4 @@ func outcomeOf(err error) string {
 		return string(madoguchi.Cancelled)
 	}
 	return string(madoguchi.Internal)
-}
-
-// JoinTraces makes a request's calls part of the trace that its traceparent header names.
-func JoinTraces(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		next.ServeHTTP(w, r.WithContext(propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header))))
-	})
 }

@@ -93,7 +93,7 @@ telemetry: {otlp: {endpoint: "`+collector.URL+`", headers: {X-Key: k}}}
 	srv.awaitJob(id)
 	wantStatus(t, srv.request(http.MethodGet, "/metrics", ""), http.StatusNotFound)
 	srv.stop()
-	holds(t, heard.String(), "/v1/traces k true", `"call_tool count_characters"`, `"run_job count_characters"`, `"tea-shop"`,
+	holds(t, heard.String(), "/v1/traces k true", `"tools/call count_characters"`, `"run_job count_characters"`, `"tea-shop"`,
 		"/v1/metrics k", `"madoguchi.call.duration"`, "!private", "!"+id)
 }
 
