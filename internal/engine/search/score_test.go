@@ -47,8 +47,9 @@ func (s *score) String() string {
 		percent(s.hits, s.answerable), percent(s.empty, s.answerable), s.answerable, percent(s.wrong, s.unrelated), s.unrelated)
 }
 
-func (s *score) add(t *testing.T, x *Index, queries []sample) {
+func (s *score) add(t *testing.T, x *Index, name string, queries []sample) {
 	t.Helper()
+	requireGolden(t, x, name, queries)
 	for _, l := range queries {
 		r := ask(t, x, Query{Text: l.Q, Limit: 100})
 		var ids, names []string
@@ -86,19 +87,31 @@ func TestScoreOnSharedCatalogs(t *testing.T) {
 	for _, name := range []string{"bikes", "foods", "garbage", "municipalities"} {
 		src := loadCatalog(t, dir, name)
 		x := mustBuild(t, src)
-		samples.add(t, x, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
-		own.add(t, x, loadQueries(t, filepath.Join("testdata", name+".queries.jsonl")))
+		samples.add(t, x, name, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
+		own.add(t, x, name+"-more", loadQueries(t, filepath.Join("testdata", name+".queries.jsonl")))
 		requireNamesResolve(t, x, src)
 	}
 	samples.require(t, 92, 3, 11)
 	own.require(t, 94, 4, 5) // more of these need a translation or a synonym
 }
 
+func TestScoreOnSmallBusinesses(t *testing.T) {
+	dir := testenv.Shared(t, "catalogs")
+	var s score
+	for _, name := range []string{"izakaya", "buyback", "inn"} {
+		src := loadCatalog(t, dir, name)
+		x := mustBuild(t, src)
+		s.add(t, x, name, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
+		requireNamesResolve(t, x, src)
+	}
+	s.require(t, 57, 40, 40)
+}
+
 func TestScoreOnInstruments(t *testing.T) {
 	src := loadCatalog(t, "testdata", "instruments")
 	x := mustBuild(t, src)
 	var s score
-	s.add(t, x, loadQueries(t, "testdata/instruments.queries.jsonl"))
+	s.add(t, x, "instruments", loadQueries(t, "testdata/instruments.queries.jsonl"))
 	s.require(t, 96, 3, 7)
 	requireNamesResolve(t, x, src)
 }
