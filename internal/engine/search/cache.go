@@ -13,11 +13,8 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 )
-
-// version stands for all that decides the content of an index file besides its
-// source. TestVersion says when it must change, and to what.
-const version = "952c6b1c456a47b1"
 
 // Cache says where an index is kept and how to make it again.
 type Cache struct {
@@ -34,18 +31,18 @@ type Cache struct {
 // Open returns the cached index, building it first if need be. Of several
 // processes, one builds while the others wait.
 func Open(c Cache) (*Index, error) {
-	e, err := c.open()
+	f, err := c.open()
 	if err != nil {
-		if e, err = c.rebuild(false); err != nil {
+		if f, err = c.rebuild(false); err != nil {
 			return nil, err
 		}
 	}
-	x := &Index{items: int(e.sizes.Len()), meta: e.metaCopy, cache: &c}
-	x.current.Store(e)
+	x := newIndex(f)
+	x.cache = &c
 	return x, nil
 }
 
-func (c *Cache) key() flat.Key { return sha256.Sum256(append([]byte(version+"\n"), c.Key...)) }
+func (c *Cache) key() flat.Key { return fileKey(c.Key) }
 
 // prefix begins the names of the catalog's files, whatever characters its name has.
 func (c *Cache) prefix() string { return fmt.Sprintf("search-%.6x-", sha256.Sum256([]byte(c.Name))) }
@@ -54,23 +51,23 @@ func (c *Cache) path() string {
 	return filepath.Join(c.Dir, fmt.Sprintf("%s%.8x.index", c.prefix(), c.key()))
 }
 
-func (c *Cache) open() (*edition, error) {
+func (c *Cache) open() (*indexFile, error) {
 	if c.Dir == "" {
 		return nil, os.ErrNotExist
 	}
-	return mapEdition(c.path(), c.key())
+	return mapFile(c.path(), c.key())
 }
 
 // rebuild makes the file, unless another process does so first. A file under
 // suspicion is checked in full before it is believed.
-func (c *Cache) rebuild(suspect bool) (*edition, error) {
+func (c *Cache) rebuild(suspect bool) (*indexFile, error) {
 	if c.Dir != "" && os.MkdirAll(c.Dir, 0o700) == nil {
 		// Without the lock, the worst is that two processes do the same work.
 		if lock := flock.New(filepath.Join(c.Dir, c.prefix()+"lock")); lock.Lock() == nil {
 			defer lock.Unlock() //nolint:errcheck // it ends with the process at the latest
 		}
-		if e, err := c.open(); err == nil && (!suspect || e.intact()) {
-			return e, nil
+		if f, err := c.open(); err == nil && (!suspect || f.intact()) {
+			return f, nil
 		}
 	}
 	defer releaseMemory()
@@ -78,16 +75,16 @@ func (c *Cache) rebuild(suspect bool) (*edition, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := build(&src, c.key(), c.Progress)
+	data, err := index.Build(&src, c.key(), c.Progress)
 	if err != nil {
 		return nil, err
 	}
 	if c.Dir != "" && c.save(data) == nil {
-		if e, err := c.open(); err == nil {
-			return e, nil
+		if f, err := c.open(); err == nil {
+			return f, nil
 		}
 	}
-	return openEdition(data, c.key())
+	return openFile(data, c.key())
 }
 
 // releaseMemory gives the dictionary and the builder back to the system. The

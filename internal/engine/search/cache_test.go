@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 )
 
 // shopCache returns a cache of shop, and a count of its builds.
@@ -72,7 +73,7 @@ func TestUnwritableFolderOnlyCostsTime(t *testing.T) {
 func TestDamagedCacheIsRebuilt(t *testing.T) {
 	c, _ := shopCache("")
 	src := shop()
-	good := must(build(&src, c.key(), nil))(t)
+	good := must(index.Build(&src, c.key(), nil))(t)
 	plant := func(t *testing.T, data []byte) (Cache, *atomic.Int32) {
 		c, loads := shopCache(t.TempDir())
 		if err := os.WriteFile(c.path(), data, 0o600); err != nil {
@@ -111,14 +112,14 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 	})
 }
 
-// TestVersion also shows that indexing gives the same file every time.
-func TestVersion(t *testing.T) {
+// TestFormat also shows that indexing gives the same file every time.
+func TestFormat(t *testing.T) {
 	hash := sha256.New()
 	for _, src := range []Source{shop(), loadCatalog(t, "testdata", "instruments")} {
-		hash.Write(must(build(&src, flat.Key{}, nil))(t))
+		hash.Write(must(index.Build(&src, flat.Key{}, nil))(t))
 	}
-	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != version {
-		t.Errorf("index files have changed, so old ones must not be used: set version to %q", got)
+	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != format {
+		t.Errorf("index files have changed, so old ones must not be used: set format to %q", got)
 	}
 }
 

@@ -16,7 +16,7 @@ func checkAnswers(t *testing.T, x *Index, query string) {
 	}
 	q := Query{Text: query, Limit: 7, Explain: true}
 	r := ask(t, x, q)
-	if len(r.Matches) != min(r.Total, q.Limit) || len(r.Why) != len(r.Matches) || r.Total > 0 && len(r.Suggestions) > 0 {
+	if len(r.Matches) != min(r.Total, q.Limit) || len(r.Why) < len(r.Matches) || r.Total > 0 && len(r.Suggestions) > 0 {
 		t.Errorf("%q: %+v does not add up", query, r)
 	}
 	if sorted := slices.Sorted(slices.Values(r.Matches)); len(slices.Compact(sorted)) != len(r.Matches) {
@@ -66,7 +66,7 @@ func TestAnyCatalogAndQuery(t *testing.T) {
 			Columns: [][]string{{scramble(r, 1)}, {scramble(r, pieces), scramble(r, 9)}}, Numbers: [][]float64{{float64(r.IntN(200))}},
 		})
 		if i < 50 {
-			src.Aliases = append(src.Aliases, Alias{scramble(r, 3), scramble(r, 3)})
+			src.Aliases = append(src.Aliases, Alias{Word: scramble(r, 3), Target: scramble(r, 3)})
 		}
 	}
 	for _, x := range []*Index{mustBuild(t, src), mustBuild(t, Source{})} {

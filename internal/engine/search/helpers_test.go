@@ -15,7 +15,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 
 func mustBuild(t testing.TB, src Source) *Index {
 	t.Helper()
-	return must(Open(Cache{Load: func() (Source, error) { return src, nil }}))(t)
+	return must(OpenBytes(must(Build(src, nil, nil))(t), nil))(t)
 }
 
 func ask(t testing.TB, x *Index, q Query) Result {

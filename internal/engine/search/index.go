@@ -7,18 +7,21 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 )
 
 // Index answers queries about one Source. It is safe for concurrent use and
 // needs no closing. Its methods fail only on a query beyond the bounds, or when
 // the cache file proves damaged and the source can no longer be loaded.
 type Index struct {
-	current atomic.Pointer[edition]
+	current atomic.Pointer[indexFile]
 	items   int
 	meta    []byte
 
-	cache   *Cache
-	mending sync.Mutex
+	cache     *Cache
+	repairing sync.Mutex
 }
 
 // Len returns the number of items.
@@ -30,10 +33,10 @@ func (x *Index) Meta() []byte { return x.meta }
 // Entries returns the items at the given positions.
 func (x *Index) Entries(items ...int) ([]Entry, error) {
 	entries := make([]Entry, len(items))
-	err := x.use(func(e *edition) {
+	err := x.use(func(f *indexFile) {
 		for i, position := range items {
 			item := uint32(position)
-			entries[i] = Entry{string(e.stored(item, idText)), string(e.stored(item, nameText)), bytes.Clone(e.stored(item, payloadText))}
+			entries[i] = Entry{string(f.Stored(item, index.IDText)), string(f.Stored(item, index.NameText)), bytes.Clone(f.Stored(item, index.PayloadText))}
 		}
 	})
 	return entries, err
@@ -42,7 +45,7 @@ func (x *Index) Entries(items ...int) ([]Entry, error) {
 // Lookup returns the position of the item with exactly this id, or -1.
 func (x *Index) Lookup(id string) (item int, err error) {
 	item = -1
-	err = x.use(func(e *edition) { item = e.lookup(id) })
+	err = x.use(func(f *indexFile) { item = f.ItemByID(id) })
 	return item, err
 }
 
@@ -53,17 +56,17 @@ func (x *Index) Search(q Query) (r Result, err error) {
 	}
 	q.Limit = max(q.Limit, 0)
 	err = x.search(func(s *searcher) {
-		r = s.answer(q.Text, q.Limit, q.Explain)
-		for _, wording := range q.Wordings {
-			r.join(s.answer(wording, q.Limit, q.Explain), q.Limit)
+		r = s.answer(wording{text: q.Text, limit: q.Limit, explain: q.Explain})
+		for _, text := range q.Wordings {
+			r.join(s.answer(wording{text: text, limit: q.Limit, explain: q.Explain}), q.Limit)
 		}
 		if r.Total > 0 {
 			return
 		}
-		if item := s.lookupTyped(q.Text); item >= 0 {
+		if item := s.ItemByTypedID(q.Text); item >= 0 {
 			r = Result{Matches: []int{item}[:min(q.Limit, 1)], Total: 1}
 			if q.Explain {
-				r.Why = []string{"the query is its id"}[:len(r.Matches)]
+				r.Why = map[int]string{item: "the query is its id"}
 			}
 		}
 	})
@@ -77,7 +80,7 @@ func tooLong(text string) bool { return utf8.RuneCountInString(text) > MaxQueryL
 func (x *Index) Resolve(text string, limit int) (item int, candidates []int, err error) {
 	item = -1
 	err = x.search(func(s *searcher) {
-		if item = s.lookupTyped(text); item < 0 && !tooLong(text) {
+		if item = s.ItemByTypedID(text); item < 0 && !tooLong(text) {
 			item, candidates = s.resolve(text, max(limit, 0))
 		}
 	})
@@ -93,43 +96,44 @@ func (x *Index) Complete(typed string, limit int) (items []int, err error) {
 		return nil, ErrQueryTooLong
 	}
 	err = x.search(func(s *searcher) {
-		s.typing = true
-		items = s.answer(typed, max(limit, 0), false).Matches
-		s.typing = false
+		items = s.answer(wording{text: typed, limit: max(limit, 0), typing: true}).Matches
 	})
 	return items, err
 }
 
 func (x *Index) search(ask func(*searcher)) error {
-	return x.use(func(e *edition) {
-		s := e.searchers.Get().(*searcher)
+	return x.use(func(f *indexFile) {
+		s := f.searchers.Get().(*searcher)
 		ask(s)
-		e.searchers.Put(s)
+		f.searchers.Put(s)
 	})
 }
 
 // use runs read, and once more on a rebuilt file if the file proves damaged.
-func (x *Index) use(read func(*edition)) error {
-	e := x.current.Load()
-	if e.try(read) == nil {
+func (x *Index) use(read func(*indexFile)) error {
+	f := x.current.Load()
+	if f.try(read) == nil {
 		return nil
 	}
-	e, err := x.mend(e)
+	if x.cache == nil {
+		return flat.ErrDamaged
+	}
+	f, err := x.repair(f)
 	if err != nil {
 		return fmt.Errorf("rebuild a damaged search index: %w", err)
 	}
-	return e.try(read)
+	return f.try(read)
 }
 
-func (x *Index) mend(damaged *edition) (*edition, error) {
-	x.mending.Lock()
-	defer x.mending.Unlock()
-	if e := x.current.Load(); e != damaged {
-		return e, nil
+func (x *Index) repair(damaged *indexFile) (*indexFile, error) {
+	x.repairing.Lock()
+	defer x.repairing.Unlock()
+	if f := x.current.Load(); f != damaged {
+		return f, nil
 	}
-	e, err := x.cache.rebuild(true)
+	f, err := x.cache.rebuild(true)
 	if err == nil {
-		x.current.Store(e)
+		x.current.Store(f)
 	}
-	return e, err
+	return f, err
 }

@@ -37,8 +37,8 @@ type Result struct {
 	Suggestions []int
 	// Ignored are the words of the query that played no part.
 	Ignored []string
-	// Why tells, for each of Matches, why it ranks where it does.
-	Why []string
+	// Why tells, by item, why a match ranks where it does, or which rule refused a suggestion.
+	Why map[int]string
 }
 
 // Entry is what an index keeps of an Item.

@@ -188,7 +188,7 @@ func loadCatalog(t testing.TB, dir, name string) Source {
 	}
 	if c.Aliases != "" {
 		for _, row := range table(c.Aliases)[1:] {
-			src.Aliases = append(src.Aliases, Alias{row[0], row[1]})
+			src.Aliases = append(src.Aliases, Alias{Word: row[0], Target: row[1]})
 		}
 	}
 	return src

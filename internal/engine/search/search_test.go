@@ -29,7 +29,7 @@ Ninja 250,カワサキ,250|Ninja H2,カワサキ,1000|バリオスII,カワサ�
 			{Words: []string{"原付二種"}, Min: bound(51), Max: bound(125)},
 			{Words: []string{"大型"}, Min: bound(401)},
 		}}},
-		Aliases: []Alias{{"スーフォア", "cb400 super four"}, {"隼", "はやぶさ"}},
+		Aliases: []Alias{{Word: "スーフォア", Target: "cb400 super four"}, {Word: "隼", Target: "はやぶさ"}},
 		Meta:    []byte("about"),
 	}
 	for i, row := range strings.FieldsFunc(table, func(r rune) bool { return r == '|' || r == '\n' }) {
@@ -167,9 +167,10 @@ func testResult(t *testing.T, x *Index) {
 	}
 	// A searched column may be private, so even its right spelling is not told.
 	r = ask(t, x, Query{Text: "ほんだ もんきい", Limit: 5, Explain: true})
-	want := `"ほんだ" is in a searched column as written; "もんきい" is in the name as a variant spelling; the query gives the whole name`
-	if len(r.Why) != 2 || r.Why[0] != want || !strings.Contains(r.Why[1], "not asked for: 3") {
-		t.Errorf("why: %q", r.Why)
+	want := `"ほんだ" is in a searched column as written; "もんきい" is in the name as a variant spelling; the query gives the whole name; ` +
+		`accepted by the rule "every word is found"`
+	if len(r.Why) != 2 || r.Why[r.Matches[0]] != want || !strings.Contains(r.Why[r.Matches[1]], "not asked for: 3") {
+		t.Errorf("why: %v", r.Why)
 	}
 }
 
@@ -204,7 +205,7 @@ func TestACutSearchSaysSo(t *testing.T) {
 			add("gadget" + suffix)
 		}
 	}
-	const many = maxCandidates / 5
+	const many = 10_000 // a fifth of those that a short query may judge
 	for range many {
 		add("冷蔵庫")
 		add("消火器")
@@ -221,7 +222,7 @@ func TestACutSearchSaysSo(t *testing.T) {
 
 func testWordings(t *testing.T, x *Index) {
 	r := ask(t, x, Query{Text: "fridge", Wordings: []string{"ホンダ フィット", "冷蔵庫", "れいぞうこ", "ソロ"}, Limit: 5, Explain: true})
-	if got := namesOf(t, x, r.Matches); !slices.Equal(got, []string{"冷蔵庫", "ソロ"}) || r.Total != 2 || len(r.Why) != 2 || r.Suggestions != nil {
+	if got := namesOf(t, x, r.Matches); !slices.Equal(got, []string{"冷蔵庫", "ソロ"}) || r.Total != 2 || len(r.Why) < 2 || r.Suggestions != nil {
 		t.Errorf("found %q in %+v", got, r)
 	}
 	r = ask(t, x, Query{Text: "ホンダ", Wordings: []string{"冷蔵庫"}, Limit: 4})

@@ -1,87 +1,97 @@
 package search
 
 import (
+	"slices"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/judge"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/match"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/parse"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/rank"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
 )
 
-// searcher answers one query at a time, and keeps its buffers for the next.
-//
-// It finds the catalog's terms in the query (find*.go, guess*.go), reads the
-// words between them (sentence*.go) and drops the hits that are chance (vet.go).
-// It links the rest to each item that has one (offers.go, link.go), groups the
-// items by the part of the query that they explain (collect.go), and judges each
-// against the part that it does not (evidence.go, doubt.go, judge.go). If none
-// matches, it tries once more with lower standards (lenient.go).
+// searcher takes one query at a time through the stages. Each stage keeps its own buffers.
 type searcher struct {
-	*tables
-	rules *spell.Rules
-
-	query   string
+	*index.Tables
 	text    spell.Text
+	parser  *parse.Parser
+	matcher *match.Matcher
+	judge   *judge.Judge
+	ranker  *rank.Ranker
+}
+
+func newSearcher(t *index.Tables, sounds *spell.Rules, stages []judge.Stage) *searcher {
+	j := judge.New(stages)
+	return &searcher{Tables: t, parser: parse.New(t), matcher: match.New(t, sounds), judge: j, ranker: rank.New(j, t.Sizes.Len())}
+}
+
+// wording is one text to be searched for.
+type wording struct {
+	text    string
+	limit   int
+	explain bool
 	typing  bool // the last word may be unfinished
-	marks   []mark
-	hits    []hit
-	listing bool // the query asks for a list
-	spare   []hit
-	sorting []int64
-	steps   int // left for the walks that branch
-
-	alternatives span
-
-	lenient    bool // nothing matched, so a last resort is tried
-	cut        bool // a bound on the work has left items unjudged
-	guessesCut bool // or guesses untried
-
-	romaji  spell.Text
-	reading spell.Text
-	sound   soundWalk
-	path    []pathStep
-
-	table       hitTable
-	offers      []link
-	links       []link
-	seen        []uint64 // a bit for each item
-	order       []lead
-	extraOffers int
-	verdicts    [64]verdict
-	groups      []group
 }
 
-// maxSteps bounds the work of the walks that branch. Ordinary queries take
-// under a thousand.
-const maxSteps = 50_000
-
-// step reports whether a walk may go on.
-func (s *searcher) step() bool {
-	s.steps--
-	s.guessesCut = s.guessesCut || s.steps <= 0
-	return s.steps > 0
+// read finds the terms that a text surely has, and the part that each character plays.
+func (s *searcher) read(w wording) (parse.Sentence, hit.List) {
+	s.text = spell.Parse(s.text, w.text)
+	parsed, hits := s.parser.Parse(w.text, s.text, s.matcher.FindSpellings(s.text))
+	hits = s.parser.MarkTopics(s.matcher.FindOtherScripts(parsed, hits))
+	if !w.typing {
+		return parsed, hits
+	}
+	hits, starts := s.matcher.FindUnfinished(hits)
+	s.parser.MarkUnfinished(starts)
+	return parsed, hits
 }
 
-// search leaves in s.groups the items that a query leads to, keeping the best
-// limit of each group.
-func (s *searcher) search(query string, limit int) {
-	s.query, s.text = query, spell.Parse(s.text, query)
-	s.hits, s.groups, s.steps = s.hits[:0], s.groups[:0], maxSteps
-	s.lenient, s.cut, s.guessesCut = false, false, false
-	s.findSpellings()
-	s.readSentence()
-	s.findRomaji()
-	s.findSounds()
-	s.markTopics()
-	if s.typing {
-		s.findUnfinished()
+// answer returns the result for one wording. Items are collected up to three
+// times, each with rasher guesses than the last.
+func (s *searcher) answer(w wording) Result {
+	parsed, hits := s.read(w)
+	s.ranker.Collect(parsed, s.matcher.Guess(hits), w.limit)
+	if !s.ranker.Explained() {
+		if matched, more := s.matcher.GuessAgain(); more {
+			s.ranker.Collect(parsed, matched, w.limit)
+		}
 	}
-
-	s.guessWords()
-	s.collect(limit)
-	if !s.explained() && s.guessAgain() {
-		s.collect(limit)
+	if !s.ranker.MatchesAny() && !w.typing {
+		if matched, more := s.matcher.GuessAsLastResort(); more {
+			s.ranker.Collect(parsed, matched, w.limit)
+		}
 	}
-	if s.lenient = s.guessLeniently(); s.lenient {
-		s.collect(limit)
+	ranked := s.ranker.Outcome(w.limit)
+	r := Result{
+		Matches: ranked.Matches, Total: ranked.Total, Suggestions: ranked.Suggestions,
+		Uncertain: ranked.Uncertain, Incomplete: ranked.Incomplete, Ignored: parsed.Ignored(&ranked.Covered),
 	}
+	if w.explain {
+		r.Why = map[int]string{}
+		for _, item := range slices.Concat(r.Matches, r.Suggestions) {
+			r.Why[item] = s.judge.Explain(uint32(item))
+		}
+	}
+	if r.Total == 0 && len(r.Suggestions) == 0 {
+		r.Suggestions = s.itemsOfLongestTerm()
+	}
+	return r
 }
 
-// quote returns characters of the query as they were typed.
-func (s *searcher) quote(from, to int) string { return s.query[s.text[from].From:s.text[to-1].To] }
+// itemsOfLongestTerm returns suggestions for when no item is near.
+func (s *searcher) itemsOfLongestTerm() []int {
+	longest, ok := s.matcher.LongestTerm()
+	if !ok {
+		return nil
+	}
+	var items []int
+	for _, item := range longest.Items(s.Tables) {
+		items = slices.Compact(append(items, int(item)))
+		if len(items) == rank.MaxSuggestions {
+			break
+		}
+	}
+	return items
+}

@@ -1,54 +1,16 @@
-// Package search finds the items of a catalog that a customer meant, however
-// the customer spelled them. docs/search.md describes the rules.
 package search
 
-// Source is everything that an index is built from.
-type Source struct {
-	Items []Item
+import "github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 
-	Numbers []Number
-	Aliases []Alias
-	// Topic says what the catalog holds. Its nouns (バイク in 買取対象のバイク)
-	// are not taken for the name of something that the catalog lacks.
-	Topic string
-	// Meta is the caller's own data, given back by Index.Meta.
-	Meta []byte
-}
+// What an index is built from. See package index for each.
+type (
+	Source   = index.Source
+	Item     = index.Item
+	Number   = index.Number
+	Class    = index.Class
+	Alias    = index.Alias
+	Progress = index.Progress
+)
 
-// Item is one thing to be found.
-type Item struct {
-	ID      string // unique
-	Name    string
-	Reading string // the name in kana; optional
-	// Columns holds the item's values for each column that is searched besides
-	// the name. No result quotes them, so they may be private.
-	Columns [][]string
-	// Numbers holds the item's values for each of Source.Numbers.
-	Numbers [][]float64
-	// Labels are values of columns that are shown but not searched. One finds its
-	// items only when it is the whole query and nothing else matches.
-	Labels []string
-	// Payload is the caller's own data, given back by Index.Entries.
-	Payload []byte
-}
-
-// Number is a numeric column that a query can narrow by.
-type Number struct {
-	Units   []string // such as cc
-	Classes []Class
-}
-
-// Class gives names to a range of a Number. Both bounds are inclusive, and a
-// nil bound is open.
-type Class struct {
-	Words    []string
-	Min, Max *float64
-}
-
-// Alias is another word for every item whose name contains Target.
-type Alias struct {
-	Word, Target string
-}
-
-// Progress is told, now and then, how much of the indexing is done.
-type Progress func(done, total int)
+// Targeted reports, for each alias, whether some item's name contains its target.
+func Targeted(aliases []Alias, items []Item) []bool { return index.Targeted(aliases, items) }

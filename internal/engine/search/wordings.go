@@ -1,8 +1,17 @@
 package search
 
+import "slices"
+
 // join adds the result for another wording.
 func (r *Result) join(other Result, limit int) {
-	if r.Incomplete = r.Incomplete || other.Incomplete; other.Total == 0 {
+	for item, why := range other.Why {
+		if !slices.Contains(r.Matches, item) && (r.Why[item] == "" || other.Total > 0) {
+			r.Why[item] = why
+		}
+	}
+	other.Why = r.Why
+	r.Incomplete = r.Incomplete || other.Incomplete
+	if other.Total == 0 {
 		if r.Total == 0 && len(r.Suggestions) == 0 {
 			r.Suggestions = other.Suggestions
 		}
@@ -21,16 +30,14 @@ func (r *Result) join(other Result, limit int) {
 	const room = 5
 	keep := max(limit-min(room, limit/2), 0)
 	var added Result
-	for i, item := range other.Matches {
+	for _, item := range other.Matches {
 		if !listed[item] {
 			added.Matches = append(added.Matches, item)
-			added.Why = append(added.Why, other.Why[min(i, len(other.Why)):min(i+1, len(other.Why))]...)
 		}
 	}
 	r.Uncertain = r.Uncertain || other.Uncertain && len(added.Matches) > 0
 	r.Total = max(r.Total+len(added.Matches), other.Total)
 	r.Matches = splice(r.Matches, added.Matches, keep, limit)
-	r.Why = splice(r.Why, added.Why, keep, limit)
 }
 
 // splice returns up to limit of first and then second, giving up all but keep of first to make room.

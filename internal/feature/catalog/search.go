@@ -74,8 +74,8 @@ func (c *Catalog) search(ctx context.Context, in searchArguments) (searchResult,
 		result.Matches, result.Counts = namesOnly(items), countByColumn(items, c.config.Show)
 	}
 	result.Truncated = len(result.Matches) < found.Total || found.Incomplete
-	for i := range min(len(found.Why), len(result.Matches)) {
-		result.Matches[i].Why = found.Why[i]
+	for i := range result.Matches {
+		result.Matches[i].Why = found.Why[found.Matches[i]]
 	}
 	for _, item := range near {
 		result.Suggestions = append(result.Suggestions, itemName{item.ID, item.Name})

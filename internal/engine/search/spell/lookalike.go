@@ -1,13 +1,13 @@
 package spell
 
-// mendLookAlikes replaces characters that were typed or scanned for others of
+// fixLookAlikes replaces characters that were typed or scanned for others of
 // the same shape, where their neighbours leave no doubt.
-func (t Text) mendLookAlikes() {
+func (t Text) fixLookAlikes() {
 	for i := range t {
 		c := &t[i]
 		switch {
 		case c.Kind == Kanji:
-			t.mendKanji(i)
+			t.fixKanji(i)
 		case c.R == 'o' && t.joins(i, -1, Digit) && (!t.joins(i, 1, Letter) || t[i+1].R == 'o'):
 			c.R, c.Kind = '0', Digit
 		case c.Kind == Hiragana && t.joins(i, -1, Katakana) && !t.joins(i, 1, Hiragana) && (c.R == 'ベ' || c.R == 'ペ'):
@@ -20,7 +20,7 @@ func (t Text) mendLookAlikes() {
 	}
 }
 
-func (t Text) mendKanji(i int) {
+func (t Text) fixKanji(i int) {
 	before, after := t.joins(i, -1, Katakana), t.joins(i, 1, Katakana)
 	if !before && !after || t.joins(i, -1, Kanji) || t.joins(i, 1, Kanji) {
 		return

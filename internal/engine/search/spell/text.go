@@ -74,7 +74,7 @@ func Parse(buf Text, s string) Text {
 		i += size
 	}
 	text := p.text[:min(len(p.text), MaxLength)]
-	text.mendLookAlikes()
+	text.fixLookAlikes()
 	return text
 }
 

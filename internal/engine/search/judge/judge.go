@@ -1,0 +1,63 @@
+// Package judge decides whether an item is what a query means.
+//
+// It links the query's hits to the places where the item has their terms, sums
+// the links up as [Evidence], and sums up the other words as [Leftovers]. The
+// first [Rule] that applies to the two makes the item a match or a suggestion.
+package judge
+
+import (
+	"slices"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/match"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/parse"
+)
+
+// Judge weighs items against one query at a time, and keeps its buffers for the next.
+type Judge struct {
+	parse.Sentence
+	match.Found
+	stages []Stage
+
+	facts      facts
+	table      hitsByTerm
+	candidates []link
+	links      []link
+}
+
+// New returns a judge that decides by some rules, normally those of Stages.
+func New(stages []Stage) *Judge { return &Judge{stages: stages} }
+
+// Begin sets the query that items are judged against.
+func (j *Judge) Begin(parsed parse.Sentence, matched match.Found) {
+	j.Sentence, j.Found = parsed, matched
+	j.table.reset(j.Hits)
+}
+
+// Look turns to an item. Two items with the same key have the query's terms in
+// the same arrangement, so their evidence differs only in the rest of the name.
+// The cost is the number of places at which the item has a term of the query.
+func (j *Judge) Look(item uint32) (key uint64, cost int) {
+	j.findCandidates(item)
+	return j.candidatesKey(), len(j.candidates)
+}
+
+// Weigh returns the evidence for the item last looked at, whose name has some size.
+func (j *Judge) Weigh(size index.NameSize) Evidence {
+	j.link()
+	e := j.weigh()
+	j.measure(&e, size)
+	return e
+}
+
+// EvidenceFor is Look and Weigh in one step.
+func (j *Judge) EvidenceFor(item uint32) Evidence {
+	j.findCandidates(item)
+	return j.Weigh(j.Sizes.At(item))
+}
+
+// CorrectsCode reports whether the item last weighed takes a model code for a
+// typo. It may as well be another model, which is not listed.
+func (j *Judge) CorrectsCode() bool {
+	return slices.ContainsFunc(j.links, func(l link) bool { return l.hit.Method == index.ByTypo && j.IsCode(l.hit.From) })
+}

@@ -1,0 +1,146 @@
+package judge
+
+import (
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/parse"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
+)
+
+// Leftovers is what speaks against an item: the words of the query that name
+// something and that the item does not explain.
+type Leftovers struct {
+	Some        bool
+	weight      int  // of them all
+	foreign     bool // one is in katakana or Latin letters
+	UnknownName bool // and is no common noun, so likely a name
+	Follows     bool // one comes after a word that is explained
+	Conflict    bool // one is a value of a column that the item does not have
+
+	AtName, AtAny Closeness // to the words that may be in the name, and to all that are explained
+}
+
+// Closeness is how close those words lie to some others. Its numbers are weights.
+type Closeness struct {
+	Near       int  // in one phrase with them
+	Head       int  // ending a compound with them: 教室 in ピアノ教室
+	Glued      int  // beginning one, in the same script: 高野 in 高野豆腐
+	inLoanword bool // which is katakana
+	afterWord  bool // and a word of the dictionary
+	owned      bool // following them with の
+
+	properNoun bool // one that is near is a proper noun
+	code       bool // or a model number or a Latin word
+}
+
+// LeftoversOf sums up the words that lie outside some characters of the query.
+func (j *Judge) LeftoversOf(covered *hit.Span) Leftovers {
+	var d Leftovers
+	names, all := j.areaOf(j.namesAmong(covered)), j.areaOf(*covered)
+	j.EachLeftOver(covered, func(p parse.Part) bool { return p == parse.ContentPart }, func(from, to int) {
+		if j.namesNothing(covered, from, to) {
+			return
+		}
+		before := hit.SpanOf(0, from)
+		d.Some, d.Follows = true, d.Follows || covered.Overlaps(&before)
+		d.weight += hit.WeightOf(j.Text[from:to])
+		known := j.KanaClass(from, to)
+		if kind := j.Text[from].Kind; kind == spell.Katakana || kind == spell.Letter {
+			d.foreign, d.UnknownName = true, d.UnknownName || known < index.CommonNoun
+		}
+		d.Conflict = d.Conflict || j.Hits.Any(func(h *hit.Hit) bool {
+			return h.From == from && h.To == to && !h.Method.Guess() && j.Terms.At(h.Term).Condition
+		})
+		j.approach(&d.AtName, &names, from, to, known)
+		j.approach(&d.AtAny, &all, from, to, known)
+	})
+	return d
+}
+
+// namesAmong returns the covered words that may be in a name, or all if none may.
+func (j *Judge) namesAmong(covered *hit.Span) hit.Span {
+	names := *covered
+	for i := range j.Hits {
+		if h := &j.Hits[i]; covered.Contains(&h.Span) && h.Need < index.NeedsUnit && (h.Solid || !h.OpenLeft && !h.OpenRight) && !j.Terms.At(h.Term).Named {
+			names.Remove(&h.Span)
+		}
+	}
+	if names == (hit.Span{}) {
+		return *covered
+	}
+	return names
+}
+
+// area is some characters of the query, and the phrases that they lie in.
+type area struct {
+	hit.Span
+	phrases hit.Span
+}
+
+func (j *Judge) areaOf(characters hit.Span) area {
+	p := area{Span: characters}
+	for i := range j.Text {
+		if p.Has(i) {
+			p.phrases.Set(int(j.Marks[i].Phrase))
+		}
+	}
+	return p
+}
+
+// approach adds a word to the closeness of some others.
+func (j *Judge) approach(c *Closeness, others *area, from, to int, known index.WordClass) {
+	first, weight := j.Text[from], hit.WeightOf(j.Text[from:to])
+	if others.phrases.Has(int(j.Marks[from].Phrase)) {
+		c.Near += weight
+		c.properNoun, c.code = c.properNoun || known == index.ProperNoun, c.code || !first.Kind.Japanese()
+	}
+	if others.Has(from-1) && first.Gap == spell.NoGap && !j.Marks[from].Apart && j.Marks[from-1].Part != parse.FillerPart && first.Kind.Japanese() && j.Text[from-1].Kind.Japanese() {
+		c.Head += j.headWeight(from, to)
+	}
+	if others.Has(to) && !j.Marks[to].Ends {
+		c.Glued, c.inLoanword = c.Glued+weight, c.inLoanword || first.Kind == spell.Katakana
+		c.afterWord = c.afterWord || known != index.UnknownWord
+	}
+	c.owned = c.owned || others.Has(from-2) && j.Text[from-1].R == 'ノ'
+}
+
+// headWeight is how much a word that ends a compound speaks against the name
+// before it. It is little for a likely remark: what is done with the thing
+// (掃除機修理), or any word in kanji after a place (鎌倉方面) or a model (モンキー不動車).
+func (j *Judge) headWeight(from, to int) int {
+	word := j.Text[from:to]
+	inKanji := word[0].Kind == spell.Kanji
+	afterPlace := from >= 2 && j.Marks[from-2].Starts && j.Text[from-1].Kind == spell.Kanji && j.DictionaryClass(j.Text[from-2:from]) == index.ProperNoun
+	switch {
+	case inKanji && afterPlace:
+		return hit.KanjiWeight
+	case inKanji && j.OfModels, j.DictionaryClass(word) == index.ActionNoun:
+		return min(hit.WeightOf(word), hit.ShortName)
+	}
+	return hit.WeightOf(word)
+}
+
+// namesNothing reports whether a word that is left over is no cause for doubt after all.
+func (j *Judge) namesNothing(covered *hit.Span, from, to int) bool {
+	switch last := j.Text[to-1]; {
+	case j.Alternatives.Has(from) && covered.Overlaps(&j.Alternatives):
+		return true
+	case last.Kind == spell.Hiragana: // so short a word between particles is more likely grammar
+		return to-from <= 2 && from > 0 && j.Marks[from-1].Part == parse.ParticlePart && j.Marks[to].Ends && !covered.Has(to) && (to < len(j.Text) || !covered.Has(from-2))
+	case covered.Has(from - 1):
+		return false
+	case last.R == '種' && to-from == 2: // the kinds of anything: 機種, 品種
+		return true
+	}
+	return j.onlyDivisions(from, to)
+}
+
+// onlyDivisions reports whether a word is made of the suffixes that the catalog's names end in: 市町村.
+func (j *Judge) onlyDivisions(from, to int) bool {
+	for i := from; i < to; i++ {
+		if !j.Hits.Any(func(h *hit.Hit) bool { return h.From == i && h.To == i+1 && j.Terms.At(h.Term).Divided }) {
+			return false
+		}
+	}
+	return true
+}
