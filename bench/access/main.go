@@ -40,7 +40,7 @@ func run(b *harness.Bench) error {
 	for i, c := range []struct{ name, settings, token string }{
 		{"anonymous", "", ""},
 		{"a stored API key", "private: true", ""},
-		{"an OAuth token", "private: true\nauth: {oidc: '" + neighbour.URL + "'}", token},
+		{"an OAuth token", "private: true\nauth: {oidc: {staff: true, issuer: '" + neighbour.URL + "'}}", token},
 		{"Prometheus metrics", "telemetry: {prometheus: true}", ""},
 		{"every call traced", "telemetry: {otlp: '" + neighbour.URL + "'}", ""},
 	} {

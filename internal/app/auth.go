@@ -88,7 +88,7 @@ func (s *Site) mountAuth(mux *http.ServeMux) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		w.Header().Set("Access-Control-Allow-Headers", "*")
-		_ = json.MarshalWrite(w, auth.Describe(s.Config, scopes)) // a client that has gone needs no answer
+		_ = json.MarshalWrite(w, auth.Describe(s.Config, auth.EndpointPath, scopes)) // a client that has gone needs no answer
 	}
 	for _, method := range []string{"GET ", "OPTIONS "} {
 		mux.HandleFunc(method+auth.MetadataPath, describe)

@@ -1,5 +1,10 @@
 // Package auth turns a bearer token into a caller: an API key from the config or
-// the store, or an OAuth access token from an OpenID Connect issuer.
+// the store, or an OAuth access token from an outside issuer.
+//
+// A JWT is verified with the keys that its issuer publishes, which are kept in a
+// file so that CGI processes share them. Any other token is sent to the issuer.
+// Good tokens are remembered briefly, and wrong ones are counted by their source.
+// What a caller may then do is for madoguchi.Listing.Allows to say.
 package auth
 
 import (
@@ -102,7 +107,7 @@ func (g *Gate) check(ctx context.Context, token, digest string, now time.Time) (
 		return g.checkStoredKey(ctx, digest, now)
 	case len(g.issuers) == 0 || token == "" || len(token) > maxTokenLength:
 		return pass{}, errUnknownKey
-	case strings.Count(token, ".") == 2:
+	case strings.Count(token, ".") == 2 && !g.issuers[0].onlyIntrospects(ctx, now):
 		return g.checkJWT(ctx, token, now)
 	case g.issuers[0].ClientID == "":
 		return pass{}, errors.New("the token is neither an API key nor a JWT; an issuer's opaque tokens need client_id and client_secret")

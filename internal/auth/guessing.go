@@ -16,7 +16,7 @@ const (
 	maxGuesses        = 100 // wrong short tokens from one source in an hour
 	maxUnknownTokens  = 30  // that one source may have the issuer asked about in a minute, in vain
 	maxIntrospections = 8   // of new tokens at once
-	countPatience     = 2 * time.Second
+	countTimeout      = 2 * time.Second
 )
 
 // A source is where tokens come from.
@@ -66,7 +66,7 @@ func (r *ration) spend(ctx context.Context, rations int, check func() (pass, err
 		return pass{}, unchecked{ctx.Err()}
 	}
 	ask := func(count func(context.Context, string, madoguchi.Rate) (time.Duration, error)) time.Duration {
-		counting, cancel := context.WithTimeout(context.WithoutCancel(ctx), countPatience)
+		counting, cancel := context.WithTimeout(context.WithoutCancel(ctx), countTimeout)
 		defer cancel()
 		wait, _ := count(counting, r.counter+sourceOf(ctx).name, madoguchi.Rate{Calls: rations * r.rate.Calls, Per: r.rate.Per})
 		return wait

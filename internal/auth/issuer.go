@@ -4,19 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
@@ -33,7 +29,6 @@ const (
 	fetchWindow = 15 * time.Second
 
 	fetchTimeout = 5 * time.Second
-	maxDocument  = 1 << 20
 )
 
 type issuer struct {
@@ -58,7 +53,7 @@ type published struct {
 func newIssuer(cfg *config.Config, entry *config.OIDCIssuer) *issuer {
 	i := &issuer{OIDCIssuer: entry, audience: entry.Audience, cfg: cfg}
 	if len(i.audience) == 0 {
-		i.audience = []string{Resource(cfg)}
+		i.audience = []string{cfg.URL + EndpointPath, cfg.URL + SignInPath}
 	}
 	i.known.Store(new(published))
 	return i
@@ -125,7 +120,7 @@ func (i *issuer) refresh(ctx context.Context, p published, now time.Time) *publi
 	p.Tries = append([]time.Time{now}, p.Tries[:min(len(p.Tries), fetchBurst-1)]...)
 	i.save(p) // so that other processes do not all try as well
 	// Others wait for this fetch, so its caller's leaving does not end it.
-	if fetched, err := i.fetch(context.WithoutCancel(ctx)); err != nil {
+	if fetched, err := fetch(context.WithoutCancel(ctx), i.OIDCIssuer); err != nil {
 		p.Failure = err.Error()
 	} else {
 		fetched.Fetched, fetched.Tries = now, p.Tries
@@ -133,63 +128,6 @@ func (i *issuer) refresh(ctx context.Context, p published, now time.Time) *publi
 	}
 	i.save(p)
 	return &p
-}
-
-func (i *issuer) fetch(ctx context.Context) (published, error) {
-	var discovery struct {
-		Issuer        string `json:"issuer"`
-		Keys          string `json:"jwks_uri"`
-		Introspection string `json:"introspection_endpoint"`
-	}
-	if err := get(ctx, strings.TrimSuffix(i.URL, "/")+"/.well-known/openid-configuration", &discovery); err != nil {
-		return published{}, err
-	}
-	if discovery.Issuer != i.URL {
-		return published{}, fmt.Errorf("it calls itself %q, and the config must say exactly that", discovery.Issuer)
-	}
-	var set struct {
-		Keys []jsontext.Value `json:"keys"`
-	}
-	if err := get(ctx, discovery.Keys, &set); err != nil {
-		return published{}, err
-	}
-	p := published{Introspection: discovery.Introspection}
-	for _, text := range set.Keys { // a key of an unknown type must not hide the others (RFC 7517)
-		var key jose.JSONWebKey
-		if key.UnmarshalJSON(text) == nil && key.IsPublic() && key.Use != "enc" {
-			p.Keys = append(p.Keys, key)
-		}
-	}
-	return p, nil
-}
-
-func get(ctx context.Context, address string, into any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return err
-	}
-	return exchange(request, into)
-}
-
-// exchange follows no redirect, which could lead to plain HTTP or pass a token on.
-func exchange(request *http.Request, into any) error {
-	if !config.IsSafeAddress(request.URL) {
-		return fmt.Errorf("%q is not an https address", request.URL)
-	}
-	client := http.Client{Timeout: fetchTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	request.Header.Set("Accept", "application/json")
-	response, err := client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %s", request.URL, response.Status)
-	}
-	if err := json.UnmarshalRead(io.LimitReader(response.Body, maxDocument), into); err != nil {
-		return fmt.Errorf("%s: %w", request.URL, err)
-	}
-	return nil
 }
 
 const issuersFolder = "issuers"

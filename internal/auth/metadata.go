@@ -19,12 +19,17 @@ type Metadata struct {
 	Name     string   `json:"resource_name"`
 }
 
-// Resource is the address that tokens are issued for.
-func Resource(cfg *config.Config) string { return cfg.URL + "/mcp" }
+// The paths of the MCP endpoint. At SignInPath an anonymous caller is always
+// challenged. A client compares the metadata's resource with the very address
+// that it was given, so each path is a resource, and an audience, of its own.
+const (
+	EndpointPath = "/mcp"
+	SignInPath   = "/mcp/signin"
+)
 
-// Describe returns the metadata of a server whose tools need these scopes.
-func Describe(cfg *config.Config, needed []string) Metadata {
-	m := Metadata{Resource: Resource(cfg), Methods: []string{"header"}, Name: cfg.Name}
+// Describe returns the metadata of the endpoint at path, whose tools need these scopes.
+func Describe(cfg *config.Config, path string, needed []string) Metadata {
+	m := Metadata{Resource: cfg.URL + path, Methods: []string{"header"}, Name: cfg.Name}
 	for _, entry := range cfg.Auth.Issuers {
 		m.Issuers = append(m.Issuers, entry.URL)
 		if entry.Has("scopes") {

@@ -13,7 +13,7 @@ import (
 
 // Standing returns a mark of what a caller's identity now rests on, for work that
 // is done later in that name. It changes when the key is revoked, replaced or
-// given other grants, and when the issuer is no longer trusted. It is "" if
+// given other grants, and when the issuer is no longer trusted as before. It is "" if
 // nothing backs the identity.
 func Standing(ctx context.Context, cfg *config.Config, st *store.Store, caller *madoguchi.Caller) (string, error) {
 	if caller.ID == "" {
@@ -22,8 +22,10 @@ func Standing(ctx context.Context, cfg *config.Config, st *store.Store, caller *
 	name, hasKey := strings.CutPrefix(caller.ID, "key:")
 	if !hasKey {
 		issuer, _, _ := strings.Cut(caller.ID, "#")
-		if slices.ContainsFunc(cfg.Auth.Issuers, func(i config.OIDCIssuer) bool { return i.URL == issuer }) {
-			return issuer, nil
+		for _, entry := range cfg.Auth.Issuers {
+			if entry.URL == issuer {
+				return fmt.Sprint(issuer, " staff=", entry.Staff), nil
+			}
 		}
 		return "", nil
 	}

@@ -63,7 +63,21 @@ func (g *Gate) checkJWT(ctx context.Context, token string, now time.Time) (pass,
 	if c.Expiry == nil {
 		return pass{}, errors.New("the token never expires")
 	}
+	headerType, _ := signed.Signatures[0].Protected.ExtraHeaders[jose.HeaderType].(string)
+	if err := g.issuers[at].checkJWTKind(headerType, &c); err != nil {
+		return pass{}, err
+	}
 	return g.issuers[at].admit(&c, now)
+}
+
+// onlyIntrospects reports whether the issuer publishes no keys, so that even a
+// token that looks like a JWT must be sent to it.
+func (i *issuer) onlyIntrospects(ctx context.Context, now time.Time) bool {
+	if i.ClientID == "" {
+		return false
+	}
+	known, err := i.lookUp(ctx, now, func(*published) bool { return true })
+	return err == nil && len(known.Keys) == 0
 }
 
 // introspect asks the issuer about a token that only it can read (RFC 7662).
@@ -89,15 +103,14 @@ func (i *issuer) introspect(ctx context.Context, token string, now time.Time) (p
 	if !c.Active || c.Issuer != "" && c.Issuer != i.URL {
 		return pass{}, errors.New("the issuer says that the token is not active")
 	}
-	// The hint does not bind the issuer, which may vouch for a refresh token too.
-	if kind := c.facts(); strings.Contains(strings.ToLower(kind["token_type"]+kind["token_use"]), "refresh") {
-		return pass{}, errors.New("the token is a refresh token")
-	}
 	return i.admit(&c, now)
 }
 
 // admit judges claims that are known to come from this issuer.
 func (i *issuer) admit(c *claims, now time.Time) (pass, error) {
+	if err := c.checkKind(); err != nil {
+		return pass{}, err
+	}
 	until := now.Add(tokenMemory)
 	if c.Expiry != nil && c.Expiry.Time().Before(until) {
 		until = c.Expiry.Time()
@@ -120,9 +133,10 @@ func (i *issuer) admit(c *claims, now time.Time) (pass, error) {
 	}
 	scopes := strings.Fields(strings.Join(slices.Concat(c.Scope, c.Scp), " "))
 	return pass{madoguchi.Caller{
-		ID:     i.URL + "#" + subject, // an issuer's URL has no # of its own
-		Scopes: slices.DeleteFunc(scopes, func(scope string) bool { return scope == madoguchi.AllScopes }),
-		Claims: c.facts(),
+		ID:      i.URL + "#" + subject, // an issuer's URL has no # of its own
+		Scopes:  slices.DeleteFunc(scopes, func(scope string) bool { return scope == madoguchi.AllScopes }),
+		Claims:  c.facts(),
+		Outside: !i.Staff,
 	}, until}, nil
 }
 

@@ -13,6 +13,7 @@ type Auth struct {
 	Keys    []APIKey            `yaml:"keys" doc:"API keys, sent as Authorization: Bearer. madoguchi key makes others."`
 	Issuers []OIDCIssuer        `yaml:"oidc" doc:"OpenID Connect issuers whose OAuth access tokens are accepted."`
 	Implies map[string][]string `yaml:"implies" doc:"For a broad scope, the narrower ones that it includes."`
+	Listed  []string            `yaml:"listed_tools" doc:"Private tools that callers who have not signed in see listed, so that ChatGPT can offer sign-in for them."`
 }
 
 // APIKey is a key given in the config.
@@ -28,8 +29,10 @@ type APIKey struct {
 type OIDCIssuer struct {
 	Place
 	URL          string   `yaml:"issuer,required,short" doc:"The issuer's address, exactly as its tokens give it in iss."`
-	Audience     []string `yaml:"audience" doc:"What a token's aud must hold. By default, url followed by /mcp."`
+	Audience     []string `yaml:"audience" doc:"What a token's aud must hold. By default, url followed by /mcp or /mcp/signin."`
 	Scopes       []string `yaml:"scopes" doc:"The scopes that clients are told to ask for. By default, all that the tools need."`
+	Staff        bool     `yaml:"staff" doc:"All of the issuer's users are staff: any token opens what is private and has no scope."`
+	RequireType  bool     `yaml:"require_at_jwt" doc:"Accept a JWT only if its header says typ: at+jwt (RFC 9068)."`
 	ClientID     string   `yaml:"client_id" doc:"With client_secret: ask the issuer about tokens that are not JWTs."`
 	ClientSecret string   `yaml:"client_secret" doc:"This server's secret at the issuer."`
 }
@@ -89,6 +92,10 @@ func (i *OIDCIssuer) validate(c *Config) error {
 }
 
 func (a *Auth) validate(c *Config) error {
+	if len(a.Listed) > 0 && len(a.Issuers) == 0 {
+		return a.At("listed_tools").Errorf("nobody could sign in for these tools; add `oidc:`",
+			"サインインの方法がありません。`oidc:` を追加してください")
+	}
 	if len(a.Issuers) < 2 {
 		return nil
 	}

@@ -53,22 +53,27 @@ func (p *Policy) Challenge(header http.Header, r *http.Request, refusal *madoguc
 		if _, sent := bearerToken(r); sent {
 			reason = "invalid_token"
 		}
-		header.Set("WWW-Authenticate", p.challenge(reason, refusal.Scope))
+		header.Set("WWW-Authenticate", p.challenge(reason, "", refusal.Scope))
 	case refusal.Code == madoguchi.Forbidden && refusal.Scope != "":
-		header.Set("WWW-Authenticate", p.challenge("insufficient_scope", refusal.Scope))
+		header.Set("WWW-Authenticate", p.challenge("insufficient_scope", "", refusal.Scope))
 	}
 	return Status(refusal.Code)
 }
 
-func (p *Policy) challenge(reason, needed string) string {
-	scopes := strings.Fields(needed)
-	for _, scope := range p.Scopes {
-		if !slices.Contains(scopes, scope) {
-			scopes = append(scopes, scope)
-		}
-	}
+// ToolChallenge returns the challenge as ChatGPT reads it from a tool's result,
+// where it must always have an error and a description.
+func (p *Policy) ToolChallenge(refusal *madoguchi.Error) string {
+	return p.challenge("insufficient_scope", "Sign in to use this tool.", refusal.Scope)
+}
+
+func (p *Policy) challenge(reason, description, needed string) string {
 	var params []string
-	for _, param := range [][2]string{{"error", reason}, {"resource_metadata", p.ResourceMetadata}, {"scope", strings.Join(scopes, " ")}} {
+	for _, param := range [][2]string{
+		{"error", reason},
+		{"error_description", description},
+		{"resource_metadata", p.ResourceMetadata},
+		{"scope", strings.Join(p.ScopesToRequest(needed), " ")},
+	} {
 		if param[1] != "" {
 			params = append(params, param[0]+"="+strconv.Quote(param[1]))
 		}
@@ -77,4 +82,37 @@ func (p *Policy) challenge(reason, needed string) string {
 		return `Bearer realm="madoguchi"`
 	}
 	return "Bearer " + strings.Join(params, ", ")
+}
+
+// ScopesToRequest returns what a client must ask its issuer for, to get a token
+// with the needed scope, which may be empty.
+func (p *Policy) ScopesToRequest(needed string) []string {
+	var scopes []string
+	if needed != "" {
+		scopes = append(scopes, p.requestName(needed))
+	}
+	for _, scope := range p.Scopes {
+		if !slices.Contains(scopes, scope) {
+			scopes = append(scopes, scope)
+		}
+	}
+	return scopes
+}
+
+// requestName returns the name by which a scope is asked for. Entra ID writes
+// staff in a token, but refuses a request for anything but api://APP/staff.
+func (p *Policy) requestName(scope string) string {
+	if slices.Contains(p.Scopes, scope) || strings.Contains(scope, "/") {
+		return scope
+	}
+	name := scope
+	for _, known := range p.Scopes {
+		if strings.HasSuffix(known, "/"+scope) {
+			return known
+		}
+		if strings.HasPrefix(known, "api://") {
+			name = known[:strings.LastIndex(known, "/")+1] + scope
+		}
+	}
+	return name
 }

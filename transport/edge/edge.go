@@ -42,4 +42,8 @@ type Policy struct {
 	// Scopes are named in every challenge, after the one that the call needs.
 	// A client asks its issuer for just what a challenge names.
 	Scopes []string
+
+	// ListedTools are listed over MCP to callers who may not use them yet, so
+	// that a client can offer sign-in for one.
+	ListedTools []string
 }

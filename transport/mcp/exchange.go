@@ -114,7 +114,11 @@ func (x *exchange) settleFromMeta(named string) *rpcError {
 func (x *exchange) reply(ctx context.Context) *rpcError {
 	start := len(x.out)
 	x.out = append(append(append(x.out, `{"jsonrpc":"2.0","id":`...), x.id...), `,"result":{`...)
-	if e := x.dispatch(ctx); e != nil {
+	if e := x.dispatch(ctx); e != nil && x.signInHelps(e) {
+		x.setSignInResult(e)
+		x.out = append(x.out, "}}"...)
+		return e
+	} else if e != nil {
 		x.out = appendError(x.out[:start], x.id, e)
 		return e
 	}

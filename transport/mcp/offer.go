@@ -9,6 +9,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
+	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
 // offer is a listing in MCP's words. Each list is encoded once, on first use.
@@ -16,6 +17,7 @@ type offer struct {
 	*madoguchi.Listing
 
 	options    *madoguchi.Options
+	policy     *edge.Policy
 	serverInfo []byte
 
 	tools, resources, templates, prompts func() []entry
@@ -24,7 +26,7 @@ type offer struct {
 // entry is one element of a list.
 type entry struct {
 	key, category string
-	access        madoguchi.Access
+	access        madoguchi.Access // of seeing it listed
 	encoded       []byte
 }
 
@@ -33,7 +35,7 @@ func (e *endpoint) currentOffer() *offer {
 	if o := e.latest.Load(); o != nil && o.Listing == listing {
 		return o
 	}
-	o := &offer{Listing: listing, options: listing.Options()}
+	o := &offer{Listing: listing, options: listing.Options(), policy: e.options.Policy}
 	o.serverInfo = wire.AppendString([]byte(`{"name":`), o.options.Name)
 	if o.options.Title != "" {
 		o.serverInfo = wire.AppendString(append(o.serverInfo, `,"title":`...), o.options.Title)
@@ -55,15 +57,17 @@ type described struct {
 type toolEntry struct {
 	described
 
-	InputSchema  jsontext.Value `json:"inputSchema"`
-	OutputSchema jsontext.Value `json:"outputSchema,omitzero"`
+	InputSchema  jsontext.Value   `json:"inputSchema"`
+	OutputSchema jsontext.Value   `json:"outputSchema,omitzero"`
+	Security     []securityScheme `json:"securitySchemes,omitempty"`
 	Annotations  struct {
 		Title string `json:"title"`
 		madoguchi.Hints
 	} `json:"annotations"`
 	Meta struct {
-		Category string         `json:"io.github.madoguchi-mcp/category"`
-		Risk     madoguchi.Risk `json:"io.github.madoguchi-mcp/risk"`
+		Category string           `json:"io.github.madoguchi-mcp/category"`
+		Risk     madoguchi.Risk   `json:"io.github.madoguchi-mcp/risk"`
+		Security []securityScheme `json:"securitySchemes,omitempty"` // for clients that drop unknown members
 	} `json:"_meta"`
 }
 
@@ -73,7 +77,13 @@ func (o *offer) encodeTools() (entries []entry) {
 		t.InputSchema, t.OutputSchema = tool.Schemas()
 		t.Annotations.Title, t.Annotations.Hints = tool.Title, tool.Hints()
 		t.Meta.Category, t.Meta.Risk = tool.Category, tool.Risk
-		entries = append(entries, entry{tool.Name, tool.Category, tool.Access, appendJSON(nil, &t)})
+		t.Security = o.securitySchemes(tool.Access)
+		t.Meta.Security = t.Security
+		access := tool.Access
+		if slices.Contains(o.policy.ListedTools, tool.Name) {
+			access = madoguchi.Access{OwnRecords: true} // anybody whom the server admits
+		}
+		entries = append(entries, entry{tool.Name, tool.Category, access, appendJSON(nil, &t)})
 	}
 	return entries
 }
