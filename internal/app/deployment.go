@@ -23,19 +23,16 @@ const maxProbe = 64
 func (s *Site) Deployment(ctx context.Context, caller *madoguchi.Caller, key string) smoke.Deployment {
 	d := smoke.Deployment{Path: s.publicPath}
 	listing := s.Server.Listing()
-	if !listing.Allows(caller, madoguchi.Access{}) {
+	if !listing.Admits(caller) {
 		return d
 	}
 	var settings bytes.Buffer
 	s.Config.WriteSettings(&settings)
 	d.Version, d.Stale, d.Catalogs = Version(), s.app.ReloadError() != nil, map[string]smoke.Table{}
 	d.KeyID, d.Settings = seal(key, "key", ""), seal(key, "settings", settings.String())
-	mayUse := func(name string) bool {
-		tool := listing.Tool(name)
-		return tool != nil && listing.Allows(caller, tool.Access)
-	}
 	for _, entry := range s.Config.Catalogs {
-		if !mayUse(entry.SearchTool()) && !mayUse(entry.GetTool()) { // either gives all that the digest is of
+		served := listing.Tool(entry.SearchTool()) != nil || listing.Tool(entry.GetTool()) != nil
+		if !served || !listing.Opens(caller, new(entry.Guard())) { // either tool gives all that the digest is of
 			continue
 		}
 		status, _ := s.Catalogs.Status(ctx, entry.Key) // a table that cannot be read has no digest

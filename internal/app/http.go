@@ -10,6 +10,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/cgi"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 	"github.com/madoguchi-mcp/madoguchi/transport/mcp"
 )
 
@@ -34,8 +35,12 @@ func (s *Site) wrap(middleware func(http.Handler) http.Handler) {
 	s.wrappers = append(s.wrappers, middleware)
 }
 
+func (s *Site) newEndpoint(policy *edge.Policy) http.Handler {
+	return mcp.NewHandler(s.Live, mcp.Options{Policy: policy, JSONOnly: s.Mode == site.CGI})
+}
+
 func (s *Site) newHandler() http.Handler {
-	endpoint := mcp.NewHandler(s.Live, mcp.Options{Policy: &s.Policy, JSONOnly: s.Mode == site.CGI})
+	endpoint := s.newEndpoint(&s.Policy)
 	routes := sync.OnceValue(s.routes)
 	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/mcp" || r.URL.Path == "/mcp/" {

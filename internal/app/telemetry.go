@@ -58,14 +58,15 @@ func (s *Site) mountTelemetry(mux *http.ServeMux) {
 }
 
 func (s *Site) refuseScrape(r *http.Request) *madoguchi.Error {
-	if s.metricsAccess == (madoguchi.Access{}) {
+	listing := s.Server.Listing()
+	if listing.Allows(&madoguchi.Caller{}, s.metricsAccess) {
 		return nil
 	}
 	caller, refusal := s.Policy.Identify(r)
-	if refusal == nil && s.Server.Listing().Allows(&caller, s.metricsAccess) {
+	if refusal == nil && listing.Allows(&caller, s.metricsAccess) {
 		return nil
 	}
-	if refusal == nil && caller.ID != "" {
+	if refusal == nil && caller.ID != "" && s.metricsAccess.Scope != "" {
 		refusal = madoguchi.Errorf(madoguchi.Forbidden, "These credentials lack the scope %q.", s.metricsAccess.Scope)
 		refusal.Scope = s.metricsAccess.Scope
 	}

@@ -90,15 +90,15 @@ func discover(ctx context.Context, issuer string) (discovery, error) {
 			err = fmt.Errorf("%s calls the issuer %q, and the config must say exactly that", address, metadata.Issuer)
 		}
 		failures = append(failures, err)
-		if _, down := errors.AsType[unreachable](err); down {
+		if errors.Is(err, ErrUnreachable) {
 			break // the other addresses are on the same server
 		}
 	}
 	return discovery{}, errors.Join(failures...)
 }
 
-// unreachable is the failure of a server as a whole, not of one address on it.
-type unreachable struct{ error }
+// ErrUnreachable is the failure of a server as a whole, not of one address on it.
+var ErrUnreachable = errors.New("the issuer is down")
 
 func get(ctx context.Context, address string, into any) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
@@ -120,13 +120,13 @@ func exchange(request *http.Request, into any) error {
 	request.Header.Set("Accept", "application/json")
 	response, err := client.Do(request)
 	if err != nil {
-		return unreachable{err}
+		return fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		err := fmt.Errorf("%s answered %s", request.URL, response.Status)
 		if response.StatusCode >= http.StatusInternalServerError {
-			return unreachable{err}
+			return fmt.Errorf("%w: %w", ErrUnreachable, err)
 		}
 		return err
 	}

@@ -50,6 +50,7 @@ type Config struct {
 	Prompts   Named[Prompt]   `yaml:"prompts" doc:"Ready-made requests that a user can pick."`
 	Calendars Named[Calendar] `yaml:"calendars" doc:"Business calendars besides standard, bank and government."`
 	Holidays  Path            `yaml:"holidays" doc:"A newer syukujitsu.csv from the Cabinet Office. It wins for the years that it covers."`
+	TaxRates  []TaxRate       `yaml:"tax_rates" doc:"Consumption tax rates by date, over the built-in ones."`
 	PDF       PDF             `yaml:"pdf" doc:"Settings of the pdf toolset."`
 	Pages     Pages           `yaml:"pages" doc:"The web pages that customers see."`
 

@@ -34,23 +34,19 @@ func (c *Config) PDFAccess(tool string) madoguchi.Access {
 
 // A GuardedPath is a file or folder that the config does not make public.
 type GuardedPath struct {
-	Path   string // with symbolic links resolved
-	Access madoguchi.Access
+	Path        string // with symbolic links resolved
+	Access      madoguchi.Access
+	IsPDFFolder bool
 }
 
 // GuardedPaths returns the files and folders that have an access of their own.
-// Whatever serves a folder leaves out those inside it whose access differs.
+// Whatever serves a folder keeps those inside it from callers who lack that access.
 func (c *Config) GuardedPaths() []GuardedPath {
 	var paths []GuardedPath
 	add := func(path Path, access madoguchi.Access) {
-		if path == "" || access.IsPublic() {
-			return
+		if path != "" && !access.IsPublic() {
+			paths = append(paths, GuardedPath{Path: realPath(string(path)), Access: access})
 		}
-		resolved, err := filepath.EvalSymlinks(string(path))
-		if err != nil { // not made yet
-			resolved = string(path)
-		}
-		paths = append(paths, GuardedPath{resolved, access})
 	}
 	for _, entry := range c.Resources {
 		add(cmp.Or(entry.File, entry.Folder), entry.stated())
@@ -58,6 +54,29 @@ func (c *Config) GuardedPaths() []GuardedPath {
 	for _, entry := range c.Prompts {
 		add(entry.File, entry.stated())
 	}
-	add(c.PDF.Folder, c.PDFAccess("list_pdfs"))
+	list := c.Tools.Get("list_pdfs")
+	listedPublicly := list != nil && !list.Off() && list.Public != nil && *list.Public
+	if c.PDF.Folder != "" && !listedPublicly {
+		paths = append(paths, GuardedPath{realPath(string(c.PDF.Folder)), c.PDFAccess("list_pdfs"), true})
+	}
 	return paths
+}
+
+// GuardedWithin returns those of paths that are dir or lie in it.
+func GuardedWithin(paths []GuardedPath, dir string) (within []GuardedPath) {
+	dir = realPath(dir)
+	for _, path := range paths {
+		if inside, err := filepath.Rel(dir, path.Path); err == nil && filepath.IsLocal(inside) {
+			within = append(within, path)
+		}
+	}
+	return within
+}
+
+// realPath resolves symbolic links. A path that does not exist yet has none of its own.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
 }

@@ -119,8 +119,9 @@ func TestOAuthWithARealIssuerAndTheOfficialClient(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ name, format, settings, path string }{
 		{"serve", "jwt", "}", "/mcp?signin"},
+		{"path", "jwt", "}", "/mcp/signin"},
 		{"cgi", "jwt", "}\nprivate: true", "/mcp"},
-		{"introspection", "opaque", ", client_id: shop, client_secret: shop secret+}", "/mcp?signin"},
+		{"introspection", "opaque", ", client_id: shop, client_secret: shop secret+}", "/mcp/signin"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -151,4 +152,19 @@ func TestProtectedResourceMetadata(t *testing.T) {
 			`"resource":"https://shop.example/ai/mcp"`, `"authorization_servers":["`+issuer+`"]`, `"scopes_supported":["dates"]`)
 	}
 	holds(t, srv.call("add_days", "{}").header.Get("WWW-Authenticate"), `resource_metadata="https://shop.example/ai`+wellKnown+`/mcp"`, `scope="dates"`, "!error")
+
+	for _, path := range []string{wellKnown + "/ai/mcp/signin", "/ai" + wellKnown + "/mcp/signin"} {
+		holds(t, srv.request(http.MethodGet, path, "").body, `"resource":"https://shop.example/ai/mcp/signin"`)
+	}
+	challenge := srv.request(http.MethodPost, "/ai/mcp/signin", rpcBody("tools/list", "{}")).header.Get("WWW-Authenticate")
+	holds(t, challenge, `resource_metadata="https://shop.example/ai`+wellKnown+`/mcp/signin"`)
+	holds(t, srv.rpc("tools/list", "{}").body, `"securitySchemes":[{"type":"noauth"}]`, `!"name":"add_days"`)
+}
+
+func TestToolsAreListedForSignInOnlyByName(t *testing.T) {
+	t.Parallel()
+	const config = "url: https://shop.example\ntoolsets: [japan]\ntools: {add_days: {scope: dates}, calculate_age: {scope: dates}}\n"
+	s := newShop(t, config+"auth: {listed_tools: [add_days], oidc: '"+openIssuer(t)+"'}\n")
+	holds(t, s.serve().rpc("tools/list", "{}").body, `"name":"add_days"`, `{"type":"oauth2","scopes":["dates"]}`, `!"name":"calculate_age"`)
+	holds(t, s.try("check").stdout, "OAuth issuer", "no jwks_uri")
 }

@@ -98,3 +98,22 @@ func TestJapanConfigMistakesNameTheirLine(t *testing.T) {
 		holds(t, s.try("call", "add_days", "date=today").stderr, want)
 	}
 }
+
+func TestTaxFollowsTheConfigsDatedRates(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, "toolsets: [japan]\ntax_rates: [{from: 2027-04-01, until: 2029-03-31, reduced: 1}]\n")
+	for day, want := range map[string]string{"2027-03-31": "1080", "2027-04-01": "1010", "2029-03-31": "1010", "2029-04-01": "1080"} {
+		holds(t, s.run("call", "consumption_tax", "amount=1000", "reduced=true", "date="+day), want, "!A bill")
+	}
+	holds(t, s.run("call", "consumption_tax", "amount=1000", "rate=8", "date=2027-04-01"), "1080", "newspapers 8%")
+	holds(t, s.serve().rpc("tools/list", "{}").body, "food and drink 1% from 2027-04-01")
+
+	for rates, want := range map[string]string{
+		"{from: 2027-04-01}":                                "give a rate",
+		"{from: 2027-04-01, reduced: 0.08}":                 "in percent",
+		"{from: 2027-04-01, until: 2027-03-31, reduced: 1}": "before",
+	} {
+		got := newShop(t, "tax_rates: ["+rates+"]\n").try("check")
+		holds(t, got.stdout+got.stderr, want)
+	}
+}

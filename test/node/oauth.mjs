@@ -82,7 +82,7 @@ const client = new Client({ name: "e2e", version: "1" });
 await client.connect(newTransport());
 const { tools } = await client.listTools();
 const orders = await client.callTool({ name: "my_orders", arguments: {} });
-const staffOnly = await fetch(new URL("api/tools/find_order", endpoint), {
+const staffOnly = await fetch(new URL(endpoint.replace(/\/mcp\b.*$/, "/api/tools/find_order")), {
   method: "POST",
   headers: { authorization: `Bearer ${saved.tokens.access_token}`, "content-type": "application/json" },
   body: '{"number":1002}',

@@ -40,7 +40,7 @@ func build(t *testing.T, dir, text string) (*madoguchi.Server, error) {
 		t.Fatal(err)
 	}
 	s := madoguchi.NewServer(madoguchi.Options{Audit: io.Discard, Logger: slog.New(slog.DiscardHandler)})
-	options := Options{Private: []string{filepath.Join(dir, "secret.csv")}, Watch: func(...string) {}}
+	options := Options{Private: []string{filepath.Join(dir, "secret.csv")}, Guarded: c.GuardedPaths(), Watch: func(...string) {}}
 	for i := range c.Resources {
 		if err := AddResource(s, &c.Resources[i], options); err != nil {
 			return nil, err
@@ -114,14 +114,15 @@ func TestNoLinkLeavesTheFolder(t *testing.T) {
 func TestMistakes(t *testing.T) {
 	dir := shop(t)
 	for text, want := range map[string]string{
-		"resources: {a: {folder: .}}":                                    "would give away secret.csv",
-		"resources: {a: {file: docs/../secret.csv}}":                     "would give away secret.csv",
-		"prompts: {a: {file: secret.csv}}":                               "would give away secret.csv",
-		"resources:\n  a:\n    file: gone.md":                            ":3: resources.a.file: cannot find it",
-		"resources: {a: {file: big.txt}}":                                "larger than 4 MB",
-		"resources: {a: {text: x, uri: hours}}":                          "starts with a scheme",
-		"resources: {a: {text: x, public: true, scope: staff}}":          "needs no scope",
-		`prompts: {a: {text: "{{modle}}", arguments: {model: A model}}}`: `did you mean "model"`,
+		"resources: {a: {folder: .}}":                                     "would give away secret.csv",
+		"resources: {a: {file: docs/../secret.csv}}":                      "would give away secret.csv",
+		"resources: {a: {folder: docs}, b: {folder: docs, scope: staff}}": "would give away docs",
+		"prompts: {a: {file: secret.csv}}":                                "would give away secret.csv",
+		"resources:\n  a:\n    file: gone.md":                             ":3: resources.a.file: cannot find it",
+		"resources: {a: {file: big.txt}}":                                 "larger than 4 MB",
+		"resources: {a: {text: x, uri: hours}}":                           "starts with a scheme",
+		"resources: {a: {text: x, public: true, scope: staff}}":           "needs no scope",
+		`prompts: {a: {text: "{{modle}}", arguments: {model: A model}}}`:  `did you mean "model"`,
 	} {
 		if _, err := build(t, dir, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s:\n got %v\nwant %s", text, err, want)

@@ -3,7 +3,6 @@ package content
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -23,21 +22,30 @@ type file struct {
 	language  madoguchi.Language
 }
 
-// locate returns where a path in the config really leads, unless that is private.
-func (o Options) locate(name string) (string, error) {
+// locate returns where a path in the config really leads, unless serving it with
+// this access would give something away.
+func (o Options) locate(name string, access madoguchi.Access) (string, error) {
 	o.Watch(name)
 	target, err := filepath.EvalSymlinks(name)
 	if err != nil {
-		return "", fmt.Errorf(o.Language.Pick("cannot find it: %w", "見つかりません: %w"), err)
+		return "", errors.New(o.Language.Sprintf("cannot find it: %w", "見つかりません: %w", err))
+	}
+	givesAway := func(path string) error {
+		return errors.New(o.Language.Sprintf(
+			"this would give away %s; put what is public in a folder of its own",
+			"%s が公開されてしまいます。公開するものは専用のフォルダに入れてください", filepath.Base(path)))
 	}
 	for _, private := range o.Private {
 		if resolved, err := filepath.EvalSymlinks(private); err == nil {
 			private = resolved
 		}
 		if contains(target, private) || contains(private, target) {
-			return "", fmt.Errorf(o.Language.Pick(
-				"this would give away %s; put what is public in a folder of its own",
-				"%s が公開されてしまいます。公開するものは専用のフォルダに入れてください"), filepath.Base(private))
+			return "", givesAway(private)
+		}
+	}
+	for _, guarded := range o.Guarded {
+		if guarded.Path == target && guarded.Access.Scope != "" && access.IsPublic() {
+			return "", givesAway(target)
 		}
 	}
 	return target, nil
@@ -48,8 +56,8 @@ func contains(dir, name string) bool {
 	return err == nil && filepath.IsLocal(inside)
 }
 
-func (o Options) namedFile(name, mimeType string) (file, error) {
-	target, err := o.locate(name)
+func (o Options) namedFile(name, mimeType string, access madoguchi.Access) (file, error) {
+	target, err := o.locate(name, access)
 	return file{filepath.Dir(target), filepath.Base(target), mimeType, o.Language}, err
 }
 

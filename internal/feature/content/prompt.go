@@ -16,7 +16,7 @@ func AddPrompt(s *madoguchi.Server, entry *config.Prompt, options Options) error
 	if err != nil {
 		return err
 	}
-	parts, err := readTemplate(entry, options)
+	parts, err := readTemplate(entry, access, options)
 	if err != nil {
 		return err
 	}
@@ -43,11 +43,11 @@ func AddPrompt(s *madoguchi.Server, entry *config.Prompt, options Options) error
 // part is a stretch of a prompt's text, and the argument that follows it, if any.
 type part struct{ text, argument string }
 
-func readTemplate(entry *config.Prompt, options Options) ([]part, error) {
+func readTemplate(entry *config.Prompt, access madoguchi.Access, options Options) ([]part, error) {
 	text, at := entry.Text, entry.At("text")
 	if entry.File != "" {
 		at = entry.At("file")
-		f, err := options.namedFile(string(entry.File), "text/plain")
+		f, err := options.namedFile(string(entry.File), "text/plain", access)
 		if err != nil {
 			return nil, at.Wrap(err)
 		}

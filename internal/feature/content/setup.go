@@ -13,6 +13,7 @@ func Setup(b *site.Builder, complete func(catalog string) func(context.Context, 
 	options := Options{
 		Language: b.Config.Language,
 		Private:  b.Added.PrivatePaths,
+		Guarded:  b.Config.GuardedPaths(),
 		Watch:    b.Watch,
 		Lazy:     b.Mode == site.CGI,
 		Complete: complete,

@@ -15,6 +15,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/tax"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/unit"
 )
 
@@ -22,6 +23,7 @@ import (
 type Options struct {
 	Language  madoguchi.Language
 	Calendars calendar.Set
+	Rates     tax.Schedule
 	Now       func() time.Time
 }
 

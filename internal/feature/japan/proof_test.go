@@ -108,7 +108,7 @@ func replay(t *testing.T, s *madoguchi.Server, path string) (cases int) {
 // overlay returns a file for `go test -overlay`, which builds the fault in
 // without touching the checkout.
 func (f fault) overlay(t *testing.T) string {
-	original := filepath.Join(testenv.Root(t), "internal", "japan", f.file)
+	original := filepath.Join(testenv.Root(t), "internal", "engine", "japan", f.file)
 	source, err := os.ReadFile(original)
 	if err != nil || strings.Count(string(source), f.right) != 1 {
 		t.Fatalf("%s must hold %q exactly once: %v", f.file, f.right, err)

@@ -34,7 +34,7 @@ func Setup(b *site.Builder) (_ calendar.Set, err error) {
 	if !b.HasToolset("japan") {
 		return calendars, nil
 	}
-	return calendars, Add(b.Server, Options{Language: b.Config.Language, Calendars: calendars, Now: time.Now})
+	return calendars, Add(b.Server, Options{Language: b.Config.Language, Calendars: calendars, Rates: b.Config.TaxSchedule(), Now: time.Now})
 }
 
 func readHolidays(b *site.Builder, path string) (calendar.Holidays, error) {

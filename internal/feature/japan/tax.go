@@ -16,7 +16,8 @@ func (t *toolset) consumptionTaxTool() madoguchi.Tool {
 		Title: t.pick("Japanese consumption tax", "消費税の計算"),
 		Description: t.pick(
 			"Adds Japanese consumption tax to a price, or extracts it from a tax-included price, in exact yen. Takes one amount, or invoice lines, which are rounded once per rate as a qualified invoice (適格請求書) requires.",
-			"税抜価格に消費税を加えるか、税込価格から消費税を求めます。金額1つのほか、明細の一覧も渡せます。明細は適格請求書の決まりどおり、税率ごとに1回だけ端数処理します。"),
+			"税抜価格に消費税を加えるか、税込価格から消費税を求めます。金額1つのほか、明細の一覧も渡せます。明細は適格請求書の決まりどおり、税率ごとに1回だけ端数処理します。") +
+			" " + t.Rates.Describe().In(t.Language),
 	}
 }
 
@@ -30,8 +31,8 @@ type taxInput struct {
 }
 
 type rateChoice struct {
-	Rate    madoguchi.Decimal `json:"rate,omitempty" min:"0" max:"100" title:"Rate (%)" jsonschema:"Percent, such as 10 or 8. Default: 10." ja:"税率（%）: 10 や 8 など。省略すると10。"`
-	Reduced *bool             `json:"reduced,omitempty" title:"Reduced rate" jsonschema:"Instead of rate: the rate for food, drink and newspapers." ja:"軽減税率: 税率の代わりに指定する。飲食料品と新聞が対象。"`
+	Rate    madoguchi.Decimal `json:"rate,omitempty" min:"0" max:"100" title:"Rate (%)" jsonschema:"Percent. Default: the standard rate on the date." ja:"税率（%）: 省略すると取引日の標準税率。"`
+	Reduced *bool             `json:"reduced,omitempty" title:"Reduced rate" jsonschema:"Instead of rate: the rate for food and drink on the date." ja:"軽減税率: 税率の代わりに指定する。取引日の飲食料品の税率を使う。"`
 }
 
 type taxLine struct {
@@ -81,8 +82,8 @@ func (t *toolset) addLines(sums tax.Sums, in taxInput, day date.Date) error {
 	if (in.Amount != nil) == (len(in.Lines) > 0) {
 		return t.invalid("amount", bilingual.Error("Give either amount or lines.", "金額（amount）か明細（lines）のどちらか一方を指定してください。"))
 	}
-	standard := tax.RateOn(day, false)
-	usual, err := in.on(day, standard)
+	standard := t.Rates.On(day, tax.Standard)
+	usual, err := in.on(t.Rates, day, standard)
 	if err != nil {
 		return t.invalid("rate", err)
 	}
@@ -94,7 +95,7 @@ func (t *toolset) addLines(sums tax.Sums, in taxInput, day date.Date) error {
 		if line.Reduced != nil && in.isReduced() { // the line says that it is no food
 			otherwise = standard
 		}
-		rate, err := line.on(day, otherwise)
+		rate, err := line.on(t.Rates, day, otherwise)
 		if err != nil {
 			return t.invalid("lines["+strconv.Itoa(i)+"].rate", err)
 		}
@@ -105,15 +106,15 @@ func (t *toolset) addLines(sums tax.Sums, in taxInput, day date.Date) error {
 
 func (c rateChoice) isReduced() bool { return c.Reduced != nil && *c.Reduced }
 
-func (c rateChoice) on(day date.Date, otherwise tax.Rate) (tax.Rate, error) {
+func (c rateChoice) on(rates tax.Schedule, day date.Date, otherwise tax.Rate) (tax.Rate, error) {
 	if c.isReduced() {
-		otherwise = tax.RateOn(day, true)
+		otherwise = rates.On(day, tax.Reduced)
 	}
 	if c.Rate == "" {
 		return otherwise, nil
 	}
 	rate, err := tax.ParseRate(string(c.Rate))
-	if c.isReduced() && rate > otherwise {
+	if c.isReduced() && rate > max(otherwise, rates.On(day, tax.Newspaper)) {
 		return 0, bilingual.Error("The rate and reduced disagree: the reduced rate is %s%%. Give only one of them.",
 			"税率と軽減税率の指定が合いません（軽減税率は%s%%です）。どちらか一方だけを指定してください。", otherwise)
 	}
@@ -142,7 +143,15 @@ func (t *toolset) taxRule(in taxInput) string {
 }
 
 func (t *toolset) taxNotes(invoice tax.Invoice, day date.Date) (notes []string) {
-	if tax.ReducedRateInDoubt(day) && slices.ContainsFunc(invoice.ByRate, func(s tax.Subtotal) bool { return s.Rate == tax.Reduced }) {
+	food, newspaper := t.Rates.On(day, tax.Reduced), t.Rates.On(day, tax.Newspaper)
+	uses := func(rate tax.Rate) bool {
+		return slices.ContainsFunc(invoice.ByRate, func(s tax.Subtotal) bool { return s.Rate == rate })
+	}
+	if food != newspaper && (uses(food) || uses(newspaper)) {
+		notes = append(notes, t.sprintf(
+			"On this day food and drink pay %s%%, and newspapers %s%%.", "この日の税率は、飲食料品が%s%%、新聞が%s%%です。", food, newspaper))
+	}
+	if t.Rates.ReducedInDoubt(day) && uses(food) {
 		notes = append(notes, t.pick(
 			"A bill would tax food and drink at 1% from 2027-04-01 to 2029-03-31. It is not applied here; if it is in force, give rate 1.",
 			"2027年4月1日〜2029年3月31日は飲食料品を1%とする法案があります。ここでは適用していません。施行されていれば税率に1を指定してください。"))

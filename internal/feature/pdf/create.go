@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"context"
+	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -28,7 +29,7 @@ type createResult struct {
 
 func (t *Toolset) addCreate(s *madoguchi.Server) error {
 	return add(t, s, madoguchi.Tool{
-		Name: "create_pdf", Title: t.Language.Pick("Create a PDF", "PDFを作成"),
+		Name: "create_pdf", Title: t.language.Pick("Create a PDF", "PDFを作成"), Creates: true,
 		Description: "Makes a finished PDF from Markdown, in Japanese or English: headings, emphasis, lists, links, tables, " +
 			"and images (data: URIs or paths in the PDF folder, never URLs). Line ends are kept. " +
 			`<!-- pagebreak --> starts a page, and <div align="right"> or "center" aligns text. ` +
@@ -42,12 +43,21 @@ func (t *Toolset) create(ctx context.Context, in createArguments) (out createRes
 		paper = paper.Turned()
 	}
 	var result layout.Result
-	out.Document, err = t.draw(ctx, in.OutputArguments, func(f *font.Font) (_ layout.Result, err error) {
+	run := t.runLarge
+	if isShort(in.Markdown) {
+		run = t.short.run
+	}
+	out.Document, err = t.draw(ctx, run, in.OutputArguments, func(f *font.Font) (_ layout.Result, err error) {
+		var printed strings.Builder
 		result, err = markdown.Render(ctx, in.Markdown, markdown.Options{
 			Font: f, Paper: paper, Title: in.Title, PageNumbers: in.PageNumbers,
 			ReadImage: func(address string) ([]byte, error) { return t.readImage(ctx, address) },
+			OnText:    func(text string) { printed.WriteString(text) },
 		})
-		return result, err
+		if err != nil {
+			return result, err
+		}
+		return result, t.checkWording(ctx, printed.String()+result.Title)
 	})
 	for _, c := range result.Missing.Listed() {
 		out.MissingCharacters = append(out.MissingCharacters, c.String())
@@ -61,12 +71,16 @@ func (t *Toolset) create(ctx context.Context, in createArguments) (out createRes
 	return out, err
 }
 
-func (t *Toolset) draw(ctx context.Context, how OutputArguments, render func(*font.Font) (layout.Result, error)) (doc Document, err error) {
+// draw renders a document once run gives it a slot, and delivers it.
+func (t *Toolset) draw(
+	ctx context.Context, run func(context.Context, func() error) error,
+	how OutputArguments, render func(*font.Font) (layout.Result, error),
+) (doc Document, err error) {
 	f, err := t.font()
 	if err != nil {
 		return doc, err
 	}
-	err = t.drawing.run(ctx, func() error {
+	err = run(ctx, func() error {
 		result, err := render(f)
 		if err == nil {
 			doc, err = t.deliverOne(ctx, how, result.Title, edit.Output{PDF: result.PDF, Pages: result.Pages})

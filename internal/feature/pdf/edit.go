@@ -18,7 +18,7 @@ type mergeArguments struct {
 
 func (t *Toolset) addMerge(s *madoguchi.Server) error {
 	return add(t, s, madoguchi.Tool{
-		Name: "merge_pdf", Title: t.Language.Pick("Merge PDFs", "PDFを結合"), SometimesLong: true,
+		Name: "merge_pdf", Title: t.language.Pick("Merge PDFs", "PDFを結合"), Creates: true, SometimesLong: true,
 		Description: "Joins PDFs into a new one. The originals are not changed.",
 	}, func(ctx context.Context, in mergeArguments) (doc Document, err error) {
 		err = t.workOn(ctx, in.Files, func(ctx context.Context, inputs []edit.Input) error {
@@ -45,7 +45,7 @@ type splitResult struct {
 
 func (t *Toolset) addSplit(s *madoguchi.Server) error {
 	return add(t, s, madoguchi.Tool{
-		Name: "split_pdf", Title: t.Language.Pick("Split a PDF", "PDFを分割"), SometimesLong: true,
+		Name: "split_pdf", Title: t.language.Pick("Split a PDF", "PDFを分割"), Creates: true, SometimesLong: true,
 		Description: "Makes new PDFs of some pages of one: splits it, takes pages out of it, or reorders them. The original is not changed.",
 	}, t.split)
 }
@@ -81,7 +81,7 @@ type watermarkArguments struct {
 
 func (t *Toolset) addWatermark(s *madoguchi.Server) error {
 	return add(t, s, madoguchi.Tool{
-		Name: "watermark_pdf", Title: t.Language.Pick("Watermark a PDF", "PDFに透かしを入れる"), SometimesLong: true,
+		Name: "watermark_pdf", Title: t.language.Pick("Watermark a PDF", "PDFに透かしを入れる"), Creates: true, SometimesLong: true,
 		Description: "Makes a copy of a PDF with a text, in Japanese or English, across its pages. The original is not changed.",
 	}, t.watermark)
 }
@@ -89,6 +89,9 @@ func (t *Toolset) addWatermark(s *madoguchi.Server) error {
 func (t *Toolset) watermark(ctx context.Context, in watermarkArguments) (doc Document, err error) {
 	if strings.TrimSpace(in.Text) == "" {
 		return doc, refusal.New(refusal.Invalid, "Give the text of the watermark.", "透かしの文字を指定してください。")
+	}
+	if err := t.checkWording(ctx, in.Text); err != nil {
+		return doc, err
 	}
 	f, err := t.font()
 	if err != nil {

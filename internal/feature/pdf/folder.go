@@ -6,27 +6,38 @@ import (
 	"fmt"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/edit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/files"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
 )
 
-// ListTool is the name of the tool that lists the folder.
-const ListTool = "list_pdfs"
-
 const (
+	listTool  = "list_pdfs"
 	saveTool  = "save_pdf"
 	maxListed = 200
 )
 
-// checkFolderAccess keeps a public tool from handing the owner's files to whoever guesses a name.
-func (t *Toolset) checkFolderAccess(ctx context.Context) error {
-	if t.folder == "" || t.PublicFolder || ownerOf(ctx) != "" {
-		return nil
+// readableFolder is the only way to the folder's files. They are for whoever may
+// use list_pdfs, so that another tool hands none to a caller who guesses a name.
+func (t *Toolset) readableFolder(ctx context.Context) (files.Folder, error) {
+	if t.config.Folder != "" && t.folderGuard.Check(ctx) != nil {
+		return files.Folder{}, refusal.New(refusal.Invalid,
+			"Files in the PDF folder need credentials that open list_pdfs. Give the file in base64, or by the id of a result.",
+			"PDFフォルダのファイルには、list_pdfs を使える認証情報が必要です。ファイルはbase64か、結果のidで指定してください。")
 	}
-	return refusal.New(refusal.Invalid,
-		"Files in the PDF folder need credentials. Give the file in base64, or by the id of a result.",
-		"PDFフォルダのファイルには認証が必要です。ファイルはbase64か、結果のidで指定してください。")
+	return t.writableFolder(ctx), nil
+}
+
+// writableFolder closes what another entry of the config keeps from the caller.
+func (t *Toolset) writableFolder(ctx context.Context) files.Folder {
+	folder := files.Folder{Dir: string(t.config.Folder)}
+	for _, path := range config.GuardedWithin(t.guardedPaths(), folder.Dir) {
+		if guard := (madoguchi.Guard{Access: path.Access}); !path.IsPDFFolder && guard.Check(ctx) != nil {
+			folder.Closed = append(folder.Closed, path.Path)
+		}
+	}
+	return folder
 }
 
 type listArguments struct {
@@ -41,14 +52,18 @@ type listResult struct {
 
 func (t *Toolset) addList(s *madoguchi.Server) error {
 	return add(t, s, madoguchi.Tool{
-		Name: ListTool, Title: t.Language.Pick("List PDFs", "PDFの一覧"),
+		Name: listTool, Title: t.language.Pick("List PDFs", "PDFの一覧"),
 		Description: "Lists the PDFs in the server's PDF folder and its subfolders. The other PDF tools take these paths.",
-	}, func(_ context.Context, in listArguments) (out listResult, err error) {
-		out.Files, out.Truncated, err = t.folder.List(in.Contains, maxListed)
+	}, func(ctx context.Context, in listArguments) (out listResult, err error) {
+		folder, err := t.readableFolder(ctx)
+		if err != nil {
+			return out, err
+		}
+		out.Files, out.Truncated, err = folder.List(in.Contains, maxListed)
 		if out.Truncated {
-			out.Hint = t.Language.Pick("There are more. Narrow the list with contains.", "ほかにもあります。contains で絞り込んでください。")
+			out.Hint = t.language.Pick("There are more. Narrow the list with contains.", "ほかにもあります。contains で絞り込んでください。")
 		} else if len(out.Files) == 0 {
-			out.Hint = t.Language.Pick("The folder holds no such PDF. Without contains, all are listed.", "該当するPDFはありません。contains を省くとすべて表示します。")
+			out.Hint = t.language.Pick("The folder holds no such PDF. Without contains, all are listed.", "該当するPDFはありません。contains を省くとすべて表示します。")
 		}
 		return out, err
 	})
@@ -74,7 +89,7 @@ type pendingSave struct {
 
 func (t *Toolset) addSave(s *madoguchi.Server) error {
 	return add(t, s, madoguchi.Tool{
-		Name: saveTool, Title: t.Language.Pick("Save a PDF", "PDFを保存"), Risk: madoguchi.Confirm, Destructive: true,
+		Name: saveTool, Title: t.language.Pick("Save a PDF", "PDFを保存"), Risk: madoguchi.Confirm, Destructive: true,
 		Description: "Writes a PDF into the server's PDF folder. The preview says whether that would overwrite a file.",
 		Preview: func(ctx context.Context, args madoguchi.Args) (madoguchi.Preview, error) {
 			preview, err := t.previewSave(ctx, args.String("file"), args.String("path"))
@@ -84,23 +99,27 @@ func (t *Toolset) addSave(s *madoguchi.Server) error {
 }
 
 func (t *Toolset) previewSave(ctx context.Context, file, path string) (madoguchi.Preview, error) {
-	old, err := t.folder.Existing(path)
+	old, err := t.writableFolder(ctx).Existing(path)
 	if err != nil {
 		return madoguchi.Preview{}, err
+	}
+	if old != nil && t.folderGuard.Check(ctx) != nil { // who may not read a file may not replace it
+		return madoguchi.Preview{}, refusal.New(refusal.Invalid,
+			"That path cannot be used. Choose another.", "そのパスは使えません。別のパスを指定してください。")
 	}
 	inputs, err := t.read(ctx, file)
 	if err != nil {
 		return madoguchi.Preview{}, err
 	}
 	in := inputs[0]
-	text := fmt.Sprintf(t.Language.Pick(
-		"Save %s (%d bytes) in the PDF folder as %s.\n", "%s（%d バイト）を、PDFフォルダに %s として保存します。\n"), in.Name, len(in.PDF), path)
+	text := t.language.Sprintf(
+		"Save %s (%d bytes) in the PDF folder as %s.\n", "%s（%d バイト）を、PDFフォルダに %s として保存します。\n", in.Name, len(in.PDF), path)
 	if old == nil {
-		text += t.Language.Pick("It is a new file.", "新しいファイルです。")
+		text += t.language.Pick("It is a new file.", "新しいファイルです。")
 	} else {
-		text += fmt.Sprintf(t.Language.Pick(
+		text += t.language.Sprintf(
 			"This will overwrite the file of that name (%d bytes, changed %s), and cannot be undone.",
-			"同じ名前のファイル（%d バイト、更新 %s）を上書きします。元には戻せません。"), old.Bytes, old.Modified)
+			"同じ名前のファイル（%d バイト、更新 %s）を上書きします。元には戻せません。", old.Bytes, old.Modified)
 	}
 	basis := fmt.Sprintf("%x %s", sha256.Sum256(in.PDF), text)
 	return madoguchi.Preview{Text: text, Basis: basis, Data: pendingSave{in.PDF, old != nil}}, edit.CheckEnds(in.PDF)
@@ -108,6 +127,6 @@ func (t *Toolset) previewSave(ctx context.Context, file, path string) (madoguchi
 
 func (t *Toolset) save(ctx context.Context, in saveArguments) (saveResult, error) {
 	pending, _ := madoguchi.PreviewOf(ctx).Data.(pendingSave)
-	err := t.folder.Save(in.Path, pending.pdf)
+	err := t.writableFolder(ctx).Save(in.Path, pending.pdf)
 	return saveResult{"saved", in.Path, len(pending.pdf), pending.overwrites}, err
 }

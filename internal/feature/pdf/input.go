@@ -58,11 +58,13 @@ func (t *Toolset) readOne(ctx context.Context, argument string, room int64) (in 
 		in.PDF, err = decodeInline(argument, room)
 	case strings.ContainsAny(argument, ".:"):
 		in.Name = argument
-		if err = t.checkFolderAccess(ctx); err == nil {
-			in.PDF, err = t.folder.ReadPDF(argument, room)
+		folder, refused := t.readableFolder(ctx)
+		if refused != nil {
+			return in, refused
 		}
+		in.PDF, err = folder.ReadPDF(argument, room)
 	default:
-		file, openErr := t.shelf.Open(ctx, argument, ownerOf(ctx))
+		file, openErr := t.results.Open(ctx, argument, ownerOf(ctx))
 		if openErr != nil {
 			return edit.Input{Name: argument}, openErr
 		}
@@ -79,13 +81,14 @@ func (t *Toolset) readImage(ctx context.Context, address string) ([]byte, error)
 	if strings.HasPrefix(address, "data:") {
 		return decodeInline(address, maxImageFile)
 	}
-	if err := t.checkFolderAccess(ctx); err != nil {
+	folder, err := t.readableFolder(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if name, err := url.PathUnescape(address); err == nil {
 		address = name
 	}
-	return t.folder.ReadImage(address, maxImageFile)
+	return folder.ReadImage(address, maxImageFile)
 }
 
 func decodeInline(text string, room int64) ([]byte, error) {
@@ -128,7 +131,7 @@ func (t *Toolset) workOn(ctx context.Context, arguments []string, work func(cont
 		attempt, cancel = context.WithTimeout(ctx, longTime)
 		defer cancel()
 	}
-	err := t.editing.run(attempt, func() error {
+	err := t.runLarge(attempt, func() error {
 		inputs, err := t.read(ctx, arguments...)
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/tax"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/font"
@@ -14,6 +15,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/layout"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
 )
+
+const invoiceTool = "create_invoice"
 
 type invoiceArguments struct {
 	Kind             string          `json:"kind" default:"invoice" enum:"quotation,invoice,receipt" jsonschema:"見積書, 請求書 or 領収書."`
@@ -48,7 +51,8 @@ type itemArguments struct {
 	Quantity    madoguchi.Decimal `json:"quantity" default:"1"`
 	Unit        string            `json:"unit,omitempty" max:"10" jsonschema:"Such as 個 or 式."`
 	UnitPrice   madoguchi.Decimal `json:"unit_price" jsonschema:"In yen; negative for a discount."`
-	TaxRate     madoguchi.Decimal `json:"tax_rate,omitempty" jsonschema:"Percent: 10 by default, 8 for food and drink, 0 when not taxed. For a discount, the rate of what it is taken off."`
+	TaxRate     madoguchi.Decimal `json:"tax_rate,omitempty" jsonschema:"Percent; 0 when not taxed. Default: the standard rate on the day of the sale. For a discount, the rate of what it is taken off."`
+	Reduced     bool              `json:"reduced,omitempty" jsonschema:"Instead of tax_rate, for food and drink: takes their rate on the day of the sale."`
 	Date        string            `json:"date,omitempty" format:"date" jsonschema:"The day of this item's sale, if they differ."`
 }
 
@@ -77,35 +81,42 @@ func (t *Toolset) addInvoice(s *madoguchi.Server) error {
 	if err != nil {
 		return err
 	}
-	if t.Config.Issuer != nil {
+	if t.config.Issuer != nil {
 		fields = slices.DeleteFunc(fields, func(f madoguchi.Field) bool { return f.Name == "issuer" })
 	}
 	return add(t, s, madoguchi.Tool{
-		Name: "create_invoice", Title: t.Language.Pick("Create an invoice", "見積書・請求書・領収書を作成"), Fields: fields,
+		Name: invoiceTool, Title: t.language.Pick("Create an invoice", "見積書・請求書・領収書を作成"), Creates: true, Fields: fields,
 		Description: "Makes a Japanese quotation (見積書), invoice (請求書) or receipt (領収書) as a PDF, with all that a " +
-			"qualified invoice must show. It works out the amounts and the consumption tax, rounded once per rate.",
+			"qualified invoice must show. It works out the amounts and the consumption tax, rounded once per rate. " +
+			t.rates.Describe().EN,
 	}, t.createInvoice)
 }
 
 func (t *Toolset) createInvoice(ctx context.Context, in invoiceArguments) (out invoiceResult, err error) {
-	if own := t.Config.Issuer; own != nil {
+	if err := t.checkIssuer(ctx); err != nil {
+		return out, err
+	}
+	if own := t.config.Issuer; own != nil {
 		in.Issuer = issuerArguments{own.Name, own.Address, own.Phone, own.Email, own.Registration, own.Bank}
 	}
-	inv, err := in.invoice(date.Today(time.Now()))
+	inv, err := in.invoice(t.rates, date.Today(time.Now()))
 	if err != nil {
 		return out, err
 	}
 	var totals tax.Invoice
-	out.Document, err = t.draw(ctx, in.OutputArguments, func(f *font.Font) (result layout.Result, err error) {
+	out.Document, err = t.draw(ctx, t.short.run, in.OutputArguments, func(f *font.Font) (result layout.Result, err error) {
 		result, totals, err = invoice.Render(ctx, f, inv)
 		return result, err
 	})
+	if err != nil {
+		return out, err
+	}
 	out.Amounts, out.Qualified = Amounts(totals.Amounts), inv.Kind != invoice.Quotation && inv.Issuer.Registration != ""
 	for _, part := range totals.ByRate {
 		out.ByRate = append(out.ByRate, rateAmounts{madoguchi.Decimal(part.Rate.String()), Amounts(part.Amounts)})
 	}
 	out.Warnings = t.sentences(inv.Warnings(totals))
-	return out, err
+	return out, t.recordIssue(ctx, inv, totals.Including)
 }
 
 // invoiceReader reads the arguments that are text, and keeps the first mistake.
@@ -129,14 +140,14 @@ func (r *invoiceReader) day(argument, text string) *date.Date {
 	return &day
 }
 
-func (in invoiceArguments) invoice(today date.Date) (inv invoice.Invoice, err error) {
+func (in invoiceArguments) invoice(rates tax.Schedule, today date.Date) (inv invoice.Invoice, err error) {
 	r := invoiceReader{today: today}
 	inv = invoice.Invoice{
 		Kind: invoice.Kind(in.Kind), Number: in.Number, Subject: in.Subject, Notes: in.Notes,
 		Issuer: invoice.Issuer(in.Issuer), Recipient: in.Recipient, RecipientAddress: in.RecipientAddress,
 		Issued: today, Due: r.day("due_date", in.DueDate),
 		Traded: r.day("transaction_date", in.TransactionDate), TradedUntil: r.day("transaction_end", in.TransactionEnd),
-		Direction: tax.Add, Rounding: tax.Rounding(in.Rounding),
+		Rates: rates, Direction: tax.Add, Rounding: tax.Rounding(in.Rounding),
 	}
 	if issued := r.day("date", in.Date); issued != nil {
 		inv.Issued = *issued
@@ -154,14 +165,27 @@ func (in invoiceArguments) invoice(today date.Date) (inv invoice.Invoice, err er
 			Description: given.Description, Unit: given.Unit, Date: r.day(at+"date", given.Date),
 			Quantity: given.Quantity.Rat(), UnitPrice: given.UnitPrice.Rat(),
 		}
-		item.Rate = tax.RateOn(inv.TaxDay(item.Date), false)
-		if given.TaxRate != "" {
-			item.Rate, err = invoice.ParseRate(string(given.TaxRate))
-			r.check(at+"tax_rate", err)
-		}
-		item.RateAssumed = given.TaxRate == ""
+		item.Rate, err = given.rate(rates, inv.TaxDay(item.Date))
+		r.check(at+"tax_rate", err)
+		item.RateAssumed = given.TaxRate == "" && !given.Reduced
 		inv.Items = append(inv.Items, item)
 	}
 	inv.MatchDiscounts()
 	return inv, r.err
+}
+
+func (item itemArguments) rate(rates tax.Schedule, day date.Date) (tax.Rate, error) {
+	usual := rates.On(day, tax.Standard)
+	if item.Reduced {
+		usual = rates.On(day, tax.Reduced)
+	}
+	if item.TaxRate == "" {
+		return usual, nil
+	}
+	rate, err := tax.ParseSalesRate(string(item.TaxRate))
+	if err == nil && item.Reduced && rate != usual {
+		err = bilingual.Error("The rate for food and drink on that day is %s%%. Give only one of tax_rate and reduced.",
+			"その日の飲食料品の税率は%s%%です。tax_rate と reduced はどちらか一方だけを指定してください。", usual)
+	}
+	return rate, err
 }

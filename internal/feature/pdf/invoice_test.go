@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -26,4 +27,33 @@ func TestDiscountWithoutARate(t *testing.T) {
 			t.Errorf("%s %s: tax %d, warnings %q", c.items, c.price, r.Tax, r.Warnings)
 		}
 	}
+}
+
+func TestInvoicesFollowTheConfigsRates(t *testing.T) {
+	s := newShop(t, "tax_rates: [{from: 2027-04-01, until: 2029-03-31, reduced: 1}]")
+	for _, c := range []struct {
+		day, rate, warning string
+		tax                int64
+	}{
+		{day: "2027-03-31", rate: `"reduced":true`, tax: 80},
+		{day: "2027-04-01", rate: `"reduced":true`, tax: 10},
+		{day: "2027-04-01", rate: `"tax_rate":8`, tax: 80, warning: "newspapers"},
+		{day: "2029-04-01", rate: `"reduced":true`, tax: 80},
+	} {
+		r := s.call("create_invoice", `{"kind":"quotation","date":%q,"issuer":{"name":"店"},"recipient":"客",
+			"items":[{"description":"茶","unit_price":1000,%s}]}`, c.day, c.rate)
+		warnings := strings.Join(r.Warnings, "")
+		if r.Tax != c.tax || !strings.Contains(warnings, c.warning) || (warnings == "") != (c.warning == "") {
+			t.Errorf("%+v: tax %d, warnings %q", c, r.Tax, r.Warnings)
+		}
+	}
+	if text := s.server.Listing().Tool(invoiceTool).Description; !strings.Contains(text, "food and drink 1% from 2027-04-01 to 2029-03-31") {
+		t.Error(text)
+	}
+}
+
+func TestNoDocumentIsIssuedWithoutItsRecord(t *testing.T) {
+	s := newShop(t, "pdf: {issuer: {name: 店}}")
+	s.trailError = errors.New("the disk is full")
+	s.refuses("not issued", "create_invoice", `{"recipient":"客","items":[{"description":"茶","unit_price":1000}]}`)
 }

@@ -3,6 +3,7 @@ package pdf
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,7 +11,7 @@ import (
 
 func (s *shop) writeZeros(name string, size int64) {
 	s.write(name, nil)
-	s.must(os.Truncate(filepath.Join(string(s.tools.folder), name), size))
+	s.must(os.Truncate(filepath.Join(string(s.tools.config.Folder), name), size))
 }
 
 // A file within its limit is read, and so is refused for what it holds.
@@ -26,6 +27,22 @@ func TestFilesAtTheirLimits(t *testing.T) {
 	s.refuses("not a PDF", "merge_pdf", `{"files":[%q,"a.pdf"]}`, inline)
 	s.writeZeros("a.pdf", 64<<20-4)
 	s.refuses("room for 64.0 MiB", "merge_pdf", `{"files":[%q,"a.pdf"]}`, inline)
+}
+
+func TestLargeWorkWaitsItsTurnAndALetterDoesNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newShop(t, "{}")
+		s.tools.large <- struct{}{} // other work holds the slot
+		s.create("a letter")
+		for _, markdown := range []string{
+			strings.Repeat("a", shortMarkdown+1), "![](a.png)", "<IMG src=a.png>", "<table><td colspan=99>",
+			strings.Repeat("|a", 30) + "\n" + strings.Repeat("|-", 30) + strings.Repeat("\n|", 5000),
+		} {
+			s.refuses("too long", "create_pdf", `{"markdown":%q}`, markdown)
+		}
+		s.refuses("too long", "inspect_pdf", `{"file":"aGVsbG8="}`)
+		s.server.Flush()
+	})
 }
 
 func TestResultsLastAsLongAsTheyAreKept(t *testing.T) {

@@ -67,18 +67,18 @@ func (o OutputArguments) fileName(title, suffix string) string {
 	}, fmt.Sprintf("%.50s%.20s.pdf", cmp.Or(strings.Trim(name, ". "), "document"), suffix))
 }
 
-// deliver puts results on the shelf and into the reply.
+// deliver keeps results, and puts them into the reply.
 func (t *Toolset) deliver(ctx context.Context, how OutputArguments, results ...made) ([]Document, error) {
 	named := make([]files.Named, len(results))
 	for i, result := range results {
 		named[i] = files.Named{Name: result.name, PDF: result.PDF}
 	}
-	labels, err := t.shelf.Put(ctx, ownerOf(ctx), named...)
+	labels, err := t.results.Put(ctx, ownerOf(ctx), named...)
 	if err != nil {
 		return nil, err
 	}
 	// A local caller's process may share no state with the server at the public address.
-	linked := t.URL != "" && !madoguchi.CallerOf(ctx).Local
+	linked := t.url != "" && !madoguchi.CallerOf(ctx).Local && t.checkIssuer(ctx) == nil
 	room := inlineWithoutLink
 	if linked && how.Delivery != "base64" {
 		room = inlineBesideLink
@@ -88,10 +88,10 @@ func (t *Toolset) deliver(ctx context.Context, how OutputArguments, results ...m
 		pdf := results[i].PDF
 		doc := Document{ID: label.ID, Name: label.Name, Pages: results[i].Pages, Bytes: len(pdf), ExpiresAt: label.Expires.UTC().Format(time.RFC3339)}
 		if linked {
-			doc.URL = t.URL + LinkPath + label.Token() + "/" + url.PathEscape(label.Name)
+			doc.URL = t.url + LinkPath + label.Token() + "/" + url.PathEscape(label.Name)
 		}
 		if results[i].Unsigned {
-			doc.Hint = t.Language.Pick(
+			doc.Hint = t.language.Pick(
 				"The original has a digital signature, which is not valid in this copy. Tell the user to keep the original. ",
 				"元のPDFの電子署名は、このコピーでは無効です。元のファイルを保管するよう利用者に伝えてください。")
 		}
@@ -104,7 +104,7 @@ func (t *Toolset) deliver(ctx context.Context, how OutputArguments, results ...m
 		case linked:
 			madoguchi.Attach(ctx, madoguchi.Link(doc.URL, doc.Name, mimeType))
 		default:
-			doc.Hint += t.Language.Pick(
+			doc.Hint += t.language.Pick(
 				"Too large to include. Pass the id to save_pdf (which needs pdf.folder in the config) or to split_pdf.",
 				"大きいため結果には含めていません。id を save_pdf（設定の pdf.folder が必要）か split_pdf に渡してください。")
 		}
@@ -127,9 +127,9 @@ func (t *Toolset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Robots-Tag", "noindex")
 	token, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, LinkPath), "/")
-	file, err := t.shelf.OpenLink(r.Context(), token)
+	file, err := t.results.OpenLink(r.Context(), token)
 	if err != nil {
-		http.Error(w, t.Language.Pick(
+		http.Error(w, t.language.Pick(
 			"This link is wrong or has expired. Ask for the document again.",
 			"このリンクは正しくないか、期限が切れています。もう一度書類を依頼してください。"), http.StatusNotFound)
 		return

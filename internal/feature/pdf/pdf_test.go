@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"image"
@@ -38,6 +39,8 @@ type shop struct {
 	server *madoguchi.Server
 	caller madoguchi.Caller
 	audit  *bytes.Buffer
+	// trailError is what the audit trail answers.
+	trailError error
 }
 
 func newShop(t *testing.T, yaml string) *shop {
@@ -45,7 +48,10 @@ func newShop(t *testing.T, yaml string) *shop {
 	cfg, err := config.Parse(filepath.Join(dir, "madoguchi.yaml"), []byte(yaml))
 	s := &shop{T: t, caller: madoguchi.Caller{ID: "staff"}, audit: new(bytes.Buffer)}
 	s.must(err)
-	s.tools = New(Options{Config: cfg.PDF, URL: cfg.URL, Language: cfg.Language, Results: files.Disk{Dir: filepath.Join(dir, "results"), Lifetime: cfg.PDF.Keep.Duration}})
+	s.tools = New(cfg, Options{
+		Results: files.Disk{Dir: filepath.Join(dir, "results"), Lifetime: cfg.PDF.Keep.Duration},
+		Audit:   func(context.Context, string, string) error { return s.trailError },
+	})
 	s.server = madoguchi.NewServer(madoguchi.Options{Audit: s.audit, Limits: madoguchi.Limits{Off: true}})
 	s.must(s.tools.AddTo(s.server))
 	s.must(s.tools.AddVerify(s.server))
@@ -121,8 +127,8 @@ func (s *shop) create(markdown string) reply {
 }
 
 func (s *shop) write(name string, data []byte) {
-	s.must(os.MkdirAll(string(s.tools.folder), 0o700))
-	s.must(os.WriteFile(filepath.Join(string(s.tools.folder), name), data, 0o600))
+	s.must(os.MkdirAll(string(s.tools.config.Folder), 0o700))
+	s.must(os.WriteFile(filepath.Join(string(s.tools.config.Folder), name), data, 0o600))
 }
 
 func TestFromMarkdownToWatermarkedParts(t *testing.T) {
@@ -191,7 +197,7 @@ func TestUnusableFontNamesNoPath(t *testing.T) {
 
 func TestSaveAsksFirstAndAgainIfItWouldOverwrite(t *testing.T) {
 	s := newShop(t, "pdf: {folder: pdfs}")
-	doc, path := s.create("新"), filepath.Join(string(s.tools.folder), "a.pdf")
+	doc, path := s.create("新"), filepath.Join(string(s.tools.config.Folder), "a.pdf")
 	const arguments = `{"file":%q,"path":"a.pdf","confirmation_token":%q}`
 	asked := s.call("save_pdf", `{"file":%q,"path":"a.pdf"}`, doc.ID)
 	if _, err := os.Stat(path); err == nil || !strings.Contains(asked.Preview, "new file") {

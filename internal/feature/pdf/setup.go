@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/files"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 
@@ -29,11 +31,12 @@ func Setup(b *site.Builder) error {
 	if b.Config.Store != "" && !b.ReadOnly {
 		results = b.Store.Files()
 	}
-	list := b.Config.Tools.Get(ListTool)
-	t := New(Options{
-		Config: settings, Language: b.Config.Language, URL: b.Config.URL, Results: results,
-		PublicFolder: list != nil && list.Public != nil && *list.Public,
-	})
+	t := New(b.Config, Options{Results: results, Audit: func(ctx context.Context, action, subject string) error {
+		if b.ReadOnly { // check's documents go to nobody
+			return nil
+		}
+		return b.Store.Audit(ctx, store.ActorOf(ctx), action, subject)
+	}})
 	b.Health(t.examineFont)
 	b.Health(func(_ context.Context, r *check.Report) { examineFolder(r, string(settings.Folder)) })
 	b.Routes(func(mux *http.ServeMux, _ *web.Site) { mux.Handle("GET "+LinkPath, t) })
@@ -42,21 +45,35 @@ func Setup(b *site.Builder) error {
 			return err
 		}
 		b.Loop(t, t.sweepResults)
-		b.AfterReply(t.Sweep)
+		b.AfterReply(t.results.Sweep)
 	}
 	if err := t.AddVerify(b.Server); err != nil {
 		return err
 	}
-	for _, name := range t.Names() {
+	for _, name := range t.names {
 		options := settings.ToolOptions
-		if UsesFolder(name) {
+		if name == listTool || name == saveTool {
 			options.Public = nil // the owner's files are opened only by naming the tool
 		}
 		if err := b.Adjust(settings.Place, options, name); err != nil {
 			return err
 		}
 	}
-	return nil
+	return t.closeInvoices(b)
+}
+
+// closeInvoices keeps create_invoice from being listed to those whom the
+// issuer's guard would refuse.
+func (t *Toolset) closeInvoices(b *site.Builder) error {
+	if t.config.Issuer == nil {
+		return nil
+	}
+	if tool := b.Server.Listing().Tool(invoiceTool); tool == nil || !tool.Access.IsPublic() {
+		return nil
+	}
+	b.Notice("create_invoice stays private, since it issues documents in the name of `pdf.issuer` at the caller's prices.",
+		"create_invoice は呼び出し側の金額で `pdf.issuer` 名義の書類を発行するため、公開されません。")
+	return b.Server.UpdateTool(invoiceTool, func(tool *madoguchi.Tool) { tool.Access = t.issuerGuard.Access })
 }
 
 func examineFolder(r *check.Report, folder string) {
@@ -76,7 +93,7 @@ func examineFolder(r *check.Report, folder string) {
 
 func (t *Toolset) sweepResults(ctx context.Context) {
 	for tick := time.Tick(resultSweep); ctx.Err() == nil; {
-		t.Sweep(ctx)
+		t.results.Sweep(ctx)
 		select {
 		case <-ctx.Done():
 		case <-tick:

@@ -4,22 +4,16 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
 )
 
 // Rate is a tax rate in millionths of a percent.
 type Rate int64
 
-// Percent is a rate of 1%. Standard and Reduced are the rates since October 2019.
-const (
-	Percent  Rate = 1_000_000
-	Standard      = 10 * Percent
-	Reduced       = 8 * Percent
-)
+// Percent is a rate of 1%.
+const Percent Rate = 1_000_000
 
 // ParseRate reads a percentage from 0 to 100, such as "10" or "8.25".
 func ParseRate(percent string) (Rate, error) {
@@ -36,6 +30,16 @@ func ParseRate(percent string) (Rate, error) {
 		"税率は 10 や 8 のように、0から100までのパーセント（小数6桁まで）で指定してください。")
 }
 
+// ParseSalesRate is ParseRate for a rate that goes on a sale. It allows a percent
+// sign, and refuses 0.1, which is nearly always meant as 10.
+func ParseSalesRate(percent string) (Rate, error) {
+	rate, err := ParseRate(strings.TrimRight(percent, "%％"))
+	if err == nil && rate > 0 && rate < Percent {
+		err = bilingual.Error("Give the rate in percent: 10, not 0.1.", "税率は 0.1 ではなく 10 のように、パーセントで指定してください。")
+	}
+	return rate, err
+}
+
 // String returns the percentage without a sign, such as "10" or "8.25".
 func (r Rate) String() string {
 	whole := strconv.FormatInt(int64(r/Percent), 10)
@@ -43,28 +47,4 @@ func (r Rate) String() string {
 		return whole
 	}
 	return whole + "." + strings.TrimRight(strconv.FormatInt(int64(Percent+r%Percent), 10)[1:], "0")
-}
-
-// RateOn returns the rate in force on a day. The reduced rate is for food,
-// drink and newspapers; before there was one, they paid the standard rate.
-func RateOn(day date.Date, reduced bool) Rate {
-	switch {
-	case day >= date.Of(2019, time.October, 1) && reduced:
-		return Reduced
-	case day >= date.Of(2019, time.October, 1):
-		return Standard
-	case day >= date.Of(2014, time.April, 1):
-		return 8 * Percent
-	case day >= date.Of(1997, time.April, 1):
-		return 5 * Percent
-	case day >= date.Of(1989, time.April, 1):
-		return 3 * Percent
-	}
-	return 0
-}
-
-// ReducedRateInDoubt reports whether a day is in the two years for which a
-// bill would tax food and drink at 1%.
-func ReducedRateInDoubt(day date.Date) bool {
-	return date.Of(2027, time.April, 1) <= day && day <= date.Of(2029, time.March, 31)
 }

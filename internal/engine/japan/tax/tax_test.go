@@ -14,21 +14,21 @@ func TestCalculate(t *testing.T) {
 		rounding  Rounding
 		want      Amounts
 	}{
-		"rounded once, not per line": {[]Line{{105, Standard}, {105, Standard}, {105, Standard}}, Add, Floor, Amounts{315, 31, 346}},
-		"rounded once per rate":      {[]Line{{105, Standard}, {110, Reduced}, {100, Standard}}, Add, Floor, Amounts{315, 28, 343}},
-		"net is what is left":        {[]Line{{6000, Standard}}, Extract, Floor, Amounts{5455, 545, 6000}},
-		"floats give 110.00…01":      {[]Line{{100, Standard}}, Add, Ceil, Amounts{100, 10, 110}},
-		"floats give 999.99…":        {[]Line{{1100, Standard}}, Extract, Floor, Amounts{1000, 100, 1100}},
-		"a half goes up":             {[]Line{{105, Standard}}, Add, Round, Amounts{105, 11, 116}},
-		"a refund cancels its sale":  {[]Line{{-105, Standard}}, Add, Round, Amounts{-105, -11, -116}},
-		"lines that cancel":          {[]Line{{math.MaxInt64, Standard}, {math.MaxInt64, Standard}, {math.MinInt64, Standard}, {math.MinInt64, Standard}, {-98, Standard}}, Add, Floor, Amounts{-100, -10, -110}},
-		"the largest price":          {[]Line{{math.MaxInt64, Standard}}, Extract, Floor, Amounts{8384883669867978007, 838488366986797800, math.MaxInt64}},
+		"rounded once, not per line": {[]Line{{105, 10 * Percent}, {105, 10 * Percent}, {105, 10 * Percent}}, Add, Floor, Amounts{315, 31, 346}},
+		"rounded once per rate":      {[]Line{{105, 10 * Percent}, {110, 8 * Percent}, {100, 10 * Percent}}, Add, Floor, Amounts{315, 28, 343}},
+		"net is what is left":        {[]Line{{6000, 10 * Percent}}, Extract, Floor, Amounts{5455, 545, 6000}},
+		"floats give 110.00…01":      {[]Line{{100, 10 * Percent}}, Add, Ceil, Amounts{100, 10, 110}},
+		"floats give 999.99…":        {[]Line{{1100, 10 * Percent}}, Extract, Floor, Amounts{1000, 100, 1100}},
+		"a half goes up":             {[]Line{{105, 10 * Percent}}, Add, Round, Amounts{105, 11, 116}},
+		"a refund cancels its sale":  {[]Line{{-105, 10 * Percent}}, Add, Round, Amounts{-105, -11, -116}},
+		"lines that cancel":          {[]Line{{math.MaxInt64, 10 * Percent}, {math.MaxInt64, 10 * Percent}, {math.MinInt64, 10 * Percent}, {math.MinInt64, 10 * Percent}, {-98, 10 * Percent}}, Add, Floor, Amounts{-100, -10, -110}},
+		"the largest price":          {[]Line{{math.MaxInt64, 10 * Percent}}, Extract, Floor, Amounts{8384883669867978007, 838488366986797800, math.MaxInt64}},
 	} {
 		if got, err := Calculate(c.lines, c.direction, c.rounding); err != nil || got.Amounts != c.want {
 			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, c.want)
 		}
 	}
-	if got, err := Calculate([]Line{{math.MaxInt64, Standard}}, Add, Floor); err == nil {
+	if got, err := Calculate([]Line{{math.MaxInt64, 10 * Percent}}, Add, Floor); err == nil {
 		t.Errorf("a total past int64 gave %+v", got)
 	}
 }
@@ -47,7 +47,7 @@ func TestRateOn(t *testing.T) {
 		"2014-03-31": {5, 5}, "2014-04-01": {8, 8}, "2019-09-30": {8, 8}, "2019-10-01": {10, 8},
 	} {
 		day, err := date.Parse(s)
-		if got := [2]Rate{RateOn(day, false) / Percent, RateOn(day, true) / Percent}; err != nil || got != want {
+		if got := ([2]Rate{Schedule{}.On(day, Standard) / Percent, Schedule{}.On(day, Reduced) / Percent}); err != nil || got != want {
 			t.Errorf("%s: %d, %v; want %d", s, got, err, want)
 		}
 	}

@@ -19,7 +19,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func put(t *testing.T, s Shelf, owner, content string) Label {
+func put(t *testing.T, s Results, owner, content string) Label {
 	t.Helper()
 	labels, err := s.Put(t.Context(), owner, Named{"見積書.pdf", []byte(content)})
 	must(t, err)
@@ -36,7 +36,7 @@ func contents(file *File, err error) string {
 }
 
 func TestWhoMayOpenAResult(t *testing.T) {
-	s := Shelf{Disk{t.TempDir(), time.Hour}, time.Hour, 1 << 20}
+	s := Results{Disk{t.TempDir(), time.Hour}, time.Hour, 1 << 20}
 	anonymous, staff := put(t, s, "", "a\nb"), put(t, s, "staff", "c")
 	got := []string{
 		contents(s.Open(t.Context(), anonymous.ID, "staff")), contents(s.Open(t.Context(), staff.ID, "staff")), contents(s.OpenLink(t.Context(), staff.Token())),
@@ -49,7 +49,7 @@ func TestWhoMayOpenAResult(t *testing.T) {
 }
 
 func TestResultsExpire(t *testing.T) {
-	s := Shelf{Disk{t.TempDir(), -time.Second}, -time.Second, 1 << 20}
+	s := Results{Disk{t.TempDir(), -time.Second}, -time.Second, 1 << 20}
 	label := put(t, s, "", "a")
 	_, err := s.OpenLink(t.Context(), label.Token())
 	pdftest.Refused(t, err, refusal.NotFound, "expired")
@@ -60,7 +60,7 @@ func TestResultsExpire(t *testing.T) {
 }
 
 func TestTheOldestResultsMakeRoom(t *testing.T) {
-	s, content := Shelf{Disk{t.TempDir(), time.Hour}, time.Hour, 25_000}, strings.Repeat("a", 10_000)
+	s, content := Results{Disk{t.TempDir(), time.Hour}, time.Hour, 25_000}, strings.Repeat("a", 10_000)
 	first := put(t, s, "", content)
 	must(t, os.Chtimes(filepath.Join(s.Keeper.(Disk).Dir, first.ID), time.Time{}, time.Now().Add(-time.Minute)))
 	second, third := put(t, s, "", content), put(t, s, "", content)
@@ -78,10 +78,20 @@ func TestNothingLeavesTheFolder(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "madoguchi.yaml"), []byte("secret"), 0o600))
 	must(t, os.Symlink(secret, filepath.Join(dir, "link.pdf")))
 	must(t, os.Symlink(outside, filepath.Join(dir, "out")))
-	folder := Folder(dir)
+	for _, name := range []string{".hidden/a.pdf", "staff/a.pdf"} {
+		must(t, os.Mkdir(filepath.Join(dir, filepath.Dir(name)), 0o700))
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte("secret"), 0o600))
+	}
+	for link, target := range map[string]string{
+		"config.pdf": "madoguchi.yaml", "hidden.pdf": ".hidden/a.pdf", "shown": ".hidden", "staff.pdf": "staff/a.pdf",
+	} {
+		must(t, os.Symlink(target, filepath.Join(dir, link)))
+	}
+	folder := Folder{Dir: dir, Closed: []string{filepath.Join(resolve(dir), "staff")}}
 	for _, name := range []string{
 		secret, "../" + filepath.Base(outside) + "/secret.pdf", `..\secret.pdf`, "link.pdf", "out/secret.pdf",
 		"madoguchi.yaml", ".state/a.pdf", "file:///secret.pdf", "a\x00.pdf", "",
+		"config.pdf", "hidden.pdf", "shown/a.pdf", "shown/new.pdf", "staff/a.pdf", "staff.pdf",
 	} {
 		_, readErr := folder.ReadPDF(name, 100)
 		_, existErr := folder.Existing(name)
@@ -90,13 +100,16 @@ func TestNothingLeavesTheFolder(t *testing.T) {
 		}
 		_ = folder.Save(name, []byte("changed"))
 	}
+	if entries, _, err := folder.List("", 10); len(entries) > 0 || err != nil {
+		t.Errorf("listed %v, %v", entries, err)
+	}
 	if data, _ := os.ReadFile(secret); string(data) != "secret" {
 		t.Errorf("the file outside now holds %q", data)
 	}
 }
 
 func TestSaveListAndRead(t *testing.T) {
-	folder := Folder(t.TempDir())
+	folder := Folder{Dir: t.TempDir()}
 	must(t, folder.Save("2027/か\u3099いよう.PDF", []byte("old")))
 	must(t, folder.Save("2027/がいよう.PDF", []byte("newer")))
 	must(t, folder.Save("b.pdf", nil))
@@ -112,6 +125,6 @@ func TestSaveListAndRead(t *testing.T) {
 	}
 	_, err = folder.ReadPDF("2027/がいよう.PDF", 4)
 	pdftest.Refused(t, err, refusal.TooLarge, "MiB")
-	_, err = Folder("").ReadPDF("a.pdf", 4)
+	_, err = Folder{}.ReadPDF("a.pdf", 4)
 	pdftest.Refused(t, err, refusal.Invalid, "pdf.folder")
 }

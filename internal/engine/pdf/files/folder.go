@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,13 +15,19 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
 )
 
-// Folder is the path of the one folder that callers may read and write, or ""
-// if there is none. Neither a path nor a symbolic link leads out of it, and
-// only PDFs and images are within reach, in case it also holds other things.
-type Folder string
+// Folder is the one folder that callers may read and write. Neither a path nor a
+// symbolic link leads out of it, and only PDFs and images that are not hidden are
+// within reach, in case it also holds other things.
+type Folder struct {
+	Dir string // "" if there is none
+	// Closed are files and folders in it that this caller may not reach, as
+	// absolute paths with links resolved. They look as if they were not there.
+	Closed []string
+}
 
 // Entry is a file in the Folder.
 type Entry struct {
@@ -53,22 +60,64 @@ func (f Folder) within(name string, extensions []string, use func(root *os.Root,
 	// macOS and its archives spell が as two characters.
 	for _, spelling := range []string{name, norm.NFD.String(name), norm.NFC.String(name)} {
 		if _, err := root.Lstat(spelling); err == nil {
-			return use(root, spelling)
+			name = spelling
+			break
 		}
+	}
+	if !f.reaches(name, extensions) {
+		return noSuchFile()
 	}
 	return use(root, name)
 }
 
+// reaches applies the folder's rules to where name really leads, since a link
+// with a harmless name can point at anything. The file need not exist yet.
+func (f Folder) reaches(name string, extensions []string) bool {
+	dir, err := filepath.EvalSymlinks(f.Dir)
+	if err != nil {
+		return false
+	}
+	target := resolve(filepath.Join(dir, filepath.FromSlash(name)))
+	inside, err := filepath.Rel(dir, target)
+	hidden := strings.Contains("/"+filepath.ToSlash(inside), "/.") // and so is .., which leads out
+	closed := slices.ContainsFunc(f.Closed, func(closed string) bool { return holds(closed, target) })
+	return err == nil && !hidden && !closed && slices.Contains(extensions, strings.ToLower(filepath.Ext(target)))
+}
+
+// resolve follows the links in as much of a path as exists.
+func resolve(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	if dir := filepath.Dir(name); dir != name {
+		return filepath.Join(resolve(dir), filepath.Base(name))
+	}
+	return name
+}
+
+// holds reports whether name is dir or lies in it. Some disks ignore letter case
+// and how が is spelled, so this does too.
+func holds(dir, name string) bool {
+	spell := func(s string) string { return strings.ToLower(norm.NFC.String(s)) + string(filepath.Separator) }
+	return strings.HasPrefix(spell(name), spell(dir))
+}
+
+func noSuchFile() error {
+	return refusal.New(refusal.NotFound,
+		"The PDF folder has no such file. list_pdfs shows what it holds.",
+		"PDFフォルダにそのファイルはありません。list_pdfs で一覧を確認できます。")
+}
+
 func (f Folder) open() (*os.Root, error) {
-	if f == "" {
+	if f.Dir == "" {
 		return nil, refusal.New(refusal.Invalid,
 			"This server has no PDF folder (pdf.folder in its config). Give the file inline, or by the id of a result.",
 			"このサーバーにはPDFフォルダ（設定の pdf.folder）がありません。ファイルは直接、または結果のidで指定してください。")
 	}
-	if err := os.MkdirAll(string(f), 0o750); err != nil {
+	if err := os.MkdirAll(f.Dir, 0o750); err != nil {
 		return nil, err
 	}
-	return os.OpenRoot(string(f))
+	return os.OpenRoot(f.Dir)
 }
 
 // ReadPDF returns a PDF of at most limit bytes.
@@ -85,9 +134,7 @@ func (f Folder) read(name string, limit int64, extensions ...string) (data []byt
 	err = f.within(name, extensions, func(root *os.Root, name string) error {
 		info, err := root.Stat(name) // before opening, which would block on a named pipe
 		if err != nil || !info.Mode().IsRegular() {
-			return refusal.New(refusal.NotFound,
-				"The PDF folder has no such file. list_pdfs shows what it holds.",
-				"PDFフォルダにそのファイルはありません。list_pdfs で一覧を確認できます。")
+			return noSuchFile()
 		}
 		file, err := root.Open(name)
 		if err != nil {
@@ -178,8 +225,7 @@ func (f Folder) List(part string, limit int) (entries []Entry, truncated bool, e
 		return nil, false, err
 	}
 	defer root.Close()
-	fold := func(s string) string { return strings.ToLower(norm.NFKC.String(s)) }
-	part, visited := fold(part), 0
+	part, visited := fold.Key(part), 0
 	err = fs.WalkDir(root.FS(), ".", func(name string, d fs.DirEntry, err error) error {
 		if visited++; visited > maxVisited {
 			truncated = true
@@ -191,10 +237,10 @@ func (f Folder) List(part string, limit int) (entries []Entry, truncated bool, e
 			}
 			return nil
 		}
-		if !strings.EqualFold(path.Ext(name), ".pdf") || !strings.Contains(fold(name), part) {
+		if !strings.EqualFold(path.Ext(name), ".pdf") || !strings.Contains(fold.Key(name), part) {
 			return nil
 		}
-		if info, err := root.Stat(name); err == nil && info.Mode().IsRegular() {
+		if info, err := root.Stat(name); err == nil && info.Mode().IsRegular() && f.reaches(name, []string{".pdf"}) {
 			if truncated = len(entries) == limit; truncated {
 				return fs.SkipAll
 			}

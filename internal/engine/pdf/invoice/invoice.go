@@ -40,6 +40,7 @@ type Invoice struct {
 	RecipientAddress string
 
 	Items     []Item
+	Rates     tax.Schedule
 	Direction tax.Direction
 	Rounding  tax.Rounding
 	Notes     string
@@ -140,7 +141,7 @@ func (inv Invoice) TaxDay(item *date.Date) date.Date {
 
 // isReduced reports whether an item is taxed below the standard rate of its day.
 func (inv Invoice) isReduced(item Item) bool {
-	return item.Rate > 0 && item.Rate < tax.RateOn(inv.TaxDay(item.Date), false)
+	return item.Rate > 0 && item.Rate < inv.Rates.On(inv.TaxDay(item.Date), tax.Standard)
 }
 
 // dated reports whether the day of each item's transaction was given.

@@ -38,9 +38,9 @@ func pages(t *testing.T, inv Invoice) []string {
 }
 
 func TestEveryKindShowsWhatAQualifiedInvoiceMust(t *testing.T) {
-	part := item("部品", "1", "105", tax.Standard)
+	part := item("部品", "1", "105", 10*tax.Percent)
 	for kind, title := range map[Kind]string{Quotation: "見積書", Bill: "請求書", Receipt: "領収書"} {
-		inv := sample(kind, part, part, part, item("緑茶", "24", "105", tax.Reduced), item("保険", "1", "6910", 0))
+		inv := sample(kind, part, part, part, item("緑茶", "24", "105", 8*tax.Percent), item("保険", "1", "6910", 0))
 		inv.Traded = new(date.Of(2026, 12, 28))
 		pdftest.Contains(t, pages(t, inv)[0], title, "髙橋モータース", "登録番号 T9234567890123", "取引日 2026年12月28日",
 			"株式会社𠮷田商事 御中", "緑茶 ※", "※は軽減税率対象",
@@ -49,13 +49,13 @@ func TestEveryKindShowsWhatAQualifiedInvoiceMust(t *testing.T) {
 }
 
 func TestPricesWithTax(t *testing.T) {
-	inv := sample(Receipt, item("修理", "1", "6500", tax.Standard), item("値引き", "1", "-500", tax.Standard))
+	inv := sample(Receipt, item("修理", "1", "6500", 10*tax.Percent), item("値引き", "1", "-500", 10*tax.Percent))
 	inv.Direction = tax.Extract
 	pdftest.Contains(t, pages(t, inv)[0], "取引日 2027年1月4日", "10%対象 ¥6,000 ¥545", "小計（税抜） ¥5,455", "-500")
 }
 
 func TestLongInvoice(t *testing.T) {
-	dated := item("部品", "1", "100", tax.Standard)
+	dated := item("部品", "1", "100", 10*tax.Percent)
 	dated.Date = new(date.Of(2026, 12, 1))
 	all := pages(t, sample(Bill, slices.Repeat([]Item{dated}, 70)...))
 	pdftest.Contains(t, all[1], "取引日 品目", "2026/12/01 部品", "請求書 A-1 2 / 3")
@@ -116,7 +116,7 @@ func TestTitles(t *testing.T) {
 }
 
 func TestLongNameStaysOnOneLine(t *testing.T) {
-	inv := sample(Bill, item("部品", "1", "1", tax.Standard))
+	inv := sample(Bill, item("部品", "1", "1", 10*tax.Percent))
 	inv.Recipient = "株式会社ロングネームインターナショナル商事"
 	if page := pages(t, inv)[0]; !regexp.MustCompile(inv.Recipient + `.?御中`).MatchString(page) {
 		t.Error(page)

@@ -9,15 +9,6 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
 )
 
-// ParseRate reads a percentage. It refuses 0.1, which is nearly always meant as 10.
-func ParseRate(percent string) (tax.Rate, error) {
-	rate, err := tax.ParseRate(percent)
-	if err == nil && rate > 0 && rate < tax.Percent {
-		err = bilingual.Error("Give the rate in percent: 10, not 0.1.", "税率は 0.1 ではなく 10 のように、パーセントで指定してください。")
-	}
-	return rate, err
-}
-
 // check refuses what no seller could mean.
 func (inv Invoice) check() error {
 	blank := func(text string) bool { return strings.TrimSpace(text) == "" }
@@ -36,8 +27,17 @@ func (inv Invoice) check() error {
 
 func (inv Invoice) hasStrangeRate(item Item) bool {
 	day := inv.TaxDay(item.Date)
-	return item.Rate != 0 && item.Rate != tax.RateOn(day, false) && item.Rate != tax.RateOn(day, true) &&
-		(!inv.isReduced(item) || !tax.ReducedRateInDoubt(day))
+	return item.Rate != 0 && !inv.Rates.InForce(day, item.Rate) && !inv.rateInDoubt(item)
+}
+
+func (inv Invoice) rateInDoubt(item Item) bool {
+	return inv.isReduced(item) && inv.Rates.ReducedInDoubt(inv.TaxDay(item.Date))
+}
+
+// hasNewspaperRate reports whether an item was given the rate that food no longer shares.
+func (inv Invoice) hasNewspaperRate(item Item) bool {
+	day := inv.TaxDay(item.Date)
+	return item.Rate == inv.Rates.On(day, tax.Newspaper) && item.Rate != inv.Rates.On(day, tax.Reduced)
 }
 
 // Warnings returns what the seller should know before handing the document over.
@@ -59,9 +59,12 @@ func (inv Invoice) Warnings(totals tax.Invoice) []bilingual.Text {
 	warnIf(inv.Kind != Quotation && !inv.dated(),
 		"No transaction date was given, so the day of issue is printed as that date.",
 		"取引日の指定がないため、発行日を取引日として記載しました。")
-	warnIf(slices.ContainsFunc(inv.Items, func(item Item) bool { return inv.isReduced(item) && tax.ReducedRateInDoubt(inv.TaxDay(item.Date)) }),
+	warnIf(slices.ContainsFunc(inv.Items, inv.rateInDoubt),
 		"The reduced rate may have changed on 2027-04-01. Check the rate in force.",
 		"軽減税率は2027年4月1日に変更された可能性があります。現行の税率を確認してください。")
+	warnIf(slices.ContainsFunc(inv.Items, inv.hasNewspaperRate),
+		"An item has the rate for newspapers. Food and drink have another on that day: mark them as reduced instead.",
+		"新聞の税率の明細があります。その日の飲食料品の税率は異なります。飲食料品なら reduced を指定してください。")
 	warnIf(slices.ContainsFunc(inv.Items, inv.hasStrangeRate),
 		"A tax rate is neither the standard nor the reduced rate on the day of the transaction. Look for a typing mistake.",
 		"取引日の標準税率でも軽減税率でもない税率があります。入力に誤りがないか確認してください。")

@@ -43,6 +43,8 @@ type Flow struct {
 	*canvas.Document
 	// X and Width are the column that blocks fill; Y is where the next one goes.
 	X, Y, Width float64
+	// OnText, if set, is given all text that is shaped.
+	OnText func(string)
 
 	ctx     context.Context
 	err     error

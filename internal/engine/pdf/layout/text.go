@@ -73,6 +73,9 @@ func (f *Flow) Shape(spans ...Span) Text {
 		ends[i] = joined.Len()
 	}
 	text := joined.String()
+	if f.OnText != nil {
+		f.OnText(text)
+	}
 	t := Text{spans, make([]unit, 0, utf8.RuneCountInString(text))}
 	span, nextBreak, state := 0, 0, -1
 	for at := 0; at < len(text); {

@@ -34,6 +34,8 @@ type Options struct {
 	PageNumbers bool
 	// ReadImage returns the file at an image's address.
 	ReadImage func(address string) ([]byte, error)
+	// OnText, if set, is given the text that is printed, without its markup.
+	OnText func(string)
 }
 
 type renderer struct {
@@ -67,6 +69,7 @@ func Render(ctx context.Context, source string, opts Options) (layout.Result, er
 		return layout.Result{}, err
 	}
 	r.flow, r.style.Size = layout.New(ctx, opts.Font, opts.Paper), bodySize
+	r.flow.OnText = opts.OnText
 	r.titleBlock(front, root)
 	r.children(root)
 	r.footnotes()

@@ -1,5 +1,5 @@
-// Package files holds the two places where PDFs rest: the shelf of recent
-// results, and the owner's folder.
+// Package files holds the two places where PDFs are stored: recent results,
+// which expire, and the owner's folder.
 package files
 
 import (
@@ -25,7 +25,7 @@ const (
 	maxFiles  = 500
 )
 
-// Keeper holds a shelf's bytes where every process sees them.
+// Keeper holds the bytes of results where every process sees them.
 type Keeper interface {
 	Write(ctx context.Context, id string, content []byte, expires time.Time) error
 	// Open returns fs.ErrNotExist for an unknown id.
@@ -34,14 +34,14 @@ type Keeper interface {
 	Clear(ctx context.Context, count int, size int64)
 }
 
-// Shelf keeps results until they expire or newer ones need the room.
-type Shelf struct {
+// Results keeps files until they expire or newer ones need the room.
+type Results struct {
 	Keeper   Keeper
 	Lifetime time.Duration
 	Capacity int64 // bytes
 }
 
-// Label is what is known of a file on the shelf. It is the file's first line.
+// Label is what is known of a result. It is the file's first line.
 type Label struct {
 	ID    string
 	Name  string
@@ -54,7 +54,7 @@ type Label struct {
 // Token returns the part of a link that names the file.
 func (l Label) Token() string { return l.ID + "-" + l.Secret }
 
-// File is an open file on the shelf.
+// File is an open result.
 type File struct {
 	Label
 	*io.SectionReader
@@ -74,7 +74,7 @@ func isID(text string) bool {
 }
 
 // Put keeps files for owner, who is "" when anonymous.
-func (s Shelf) Put(ctx context.Context, owner string, files ...Named) ([]Label, error) {
+func (s Results) Put(ctx context.Context, owner string, files ...Named) ([]Label, error) {
 	const labelSize = 1 << 10
 	var size int64
 	for _, file := range files {
@@ -101,21 +101,21 @@ func (s Shelf) Put(ctx context.Context, owner string, files ...Named) ([]Label, 
 }
 
 // Sweep deletes the files that have expired.
-func (s Shelf) Sweep(ctx context.Context) { s.Keeper.Clear(ctx, maxFiles, s.Capacity) }
+func (s Results) Sweep(ctx context.Context) { s.Keeper.Clear(ctx, maxFiles, s.Capacity) }
 
 // Open opens a file for the caller that it was made for. Of an anonymous
 // caller's file, the id alone is the credential.
-func (s Shelf) Open(ctx context.Context, id, caller string) (*File, error) {
+func (s Results) Open(ctx context.Context, id, caller string) (*File, error) {
 	return s.open(ctx, id, func(l Label) bool { return l.Owner == "" || l.Owner == caller })
 }
 
 // OpenLink opens a file for whoever holds its Token.
-func (s Shelf) OpenLink(ctx context.Context, token string) (*File, error) {
+func (s Results) OpenLink(ctx context.Context, token string) (*File, error) {
 	id, _, _ := strings.Cut(token, "-")
 	return s.open(ctx, id, func(l Label) bool { return subtle.ConstantTimeCompare([]byte(l.Token()), []byte(token)) == 1 })
 }
 
-func (s Shelf) open(ctx context.Context, id string, allowed func(Label) bool) (*File, error) {
+func (s Results) open(ctx context.Context, id string, allowed func(Label) bool) (*File, error) {
 	gone := refusal.New(refusal.NotFound,
 		"There is no such file, or it has expired. Make or send the file again.",
 		"そのファイルはないか、期限が切れています。もう一度作成または送信してください。")
