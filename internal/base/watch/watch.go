@@ -1,9 +1,15 @@
-// Package watch tells when files have changed and then settled. It polls,
-// which also works on network drives and through replaced links.
+// Package watch reads files that somebody may be in the middle of saving or
+// uploading, as the config and the catalogs' tables are.
+//
+// A [Set] tells when files have changed, and waits until they have settled. It
+// polls, which also works on network drives and through replaced links.
+// [LastGood] then offers the new content to its user, and falls back on the last
+// good content if that is refused.
 package watch
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -89,20 +95,67 @@ func same(a, b fs.FileInfo) bool {
 func (s *Set) Wait(ctx context.Context, wake <-chan struct{}) *Set {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	var lastChange time.Time
-	woken := false
-	for {
+	for !s.Changed() {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-wake:
-			woken = true
+			return s.settle(ctx, Settle, time.Time{})
 		case <-ticker.C:
 		}
+	}
+	return s.Again().settle(ctx, Settle, time.Now())
+}
+
+// Settled waits until files have stayed the same for quiet, counting from when
+// they were last written. Its result is as that of [Set.Wait].
+func Settled(ctx context.Context, quiet time.Duration, paths ...string) *Set {
+	var s Set
+	s.Add(paths...)
+	return s.settle(ctx, quiet, Written(paths...))
+}
+
+// settle is the one loop that waits for files. Once they are seen to change, they
+// must stay the same for Settle at least, however short quiet is.
+func (s *Set) settle(ctx context.Context, quiet time.Duration, lastChange time.Time) *Set {
+	for {
 		if s.Changed() {
-			s, lastChange = s.Again(), time.Now()
-		} else if (woken || !lastChange.IsZero()) && time.Since(lastChange) >= Settle {
+			s, lastChange, quiet = s.Again(), time.Now(), max(quiet, Settle)
+		}
+		left := quiet - time.Since(lastChange)
+		if left <= 0 {
 			return s
 		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(min(left, interval)):
+		}
 	}
+}
+
+// Written returns when the last of some files was written, or the zero time if
+// there is none. A file dated in the future came from a machine with a wrong
+// clock, so the time of its arrival counts instead, where the system knows that.
+func Written(paths ...string) time.Time {
+	var latest time.Time
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		written := info.ModTime()
+		if time.Until(written) > Settle {
+			written = time.Unix(0, changeTime(path))
+		}
+		if written.After(latest) && time.Until(written) <= Settle {
+			latest = written
+		}
+	}
+	return latest
+}
+
+// Tag returns text that changes whenever a file's content may have.
+func Tag(path string, info fs.FileInfo) string {
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changeTime(path))
 }
