@@ -2,39 +2,16 @@ package app
 
 import (
 	"context"
-	"math"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
-
-func (s *Site) configureLimits(context.Context) error {
-	limits := s.Config.Limits
-	s.options.Limits = madoguchi.Limits{Off: limits.Rate == config.Rate{}, Rate: madoguchi.Rate(limits.Rate)}
-	for _, entry := range limits.Ranges {
-		pool := madoguchi.Pool{Name: entry.Key, Prefixes: prefixesOf(entry.Addresses), Rate: madoguchi.Rate(entry.Rate)}
-		if entry.Rate == (config.Rate{}) {
-			pool.Rate = madoguchi.Rate{Calls: math.MaxInt32 / 100, Per: time.Second} // more than any machine answers
-		}
-		if len(pool.Prefixes) == 0 {
-			builtIn := madoguchi.NewServer(madoguchi.Options{}).Listing().Options().Limits.Pools
-			i := slices.IndexFunc(builtIn, func(p madoguchi.Pool) bool { return p.Name == entry.Key })
-			if i < 0 {
-				return entry.Errorf("%q is missing", "%q が必要です", "addresses")
-			}
-			pool.Prefixes = builtIn[i].Prefixes
-		}
-		s.options.Limits.Pools = append(s.options.Limits.Pools, pool)
-	}
-	return nil
-}
 
 func (s *Site) configurePolicy(context.Context) error {
 	c := s.Config

@@ -26,9 +26,6 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 
 // ServeStream speaks MCP on in and out, until in or ctx ends.
 func (a *App) ServeStream(ctx context.Context, in io.Reader, out io.Writer) error {
-	// The collector paces itself by the live heap, and would otherwise trace the
-	// libraries' tables after every 2 MB. Pages that are never touched take no memory.
-	defer runtime.KeepAlive(make([]byte, 8<<20))
 	a.printNotices()
 	return a.whileReloading(ctx, func() error { return mcp.ServeStream(ctx, a.live, in, out, mcp.Options{}) })
 }

@@ -27,6 +27,7 @@ type Limits struct {
 type Range struct {
 	Place
 	Addresses []Network `yaml:"addresses" doc:"Addresses or CIDR ranges. May be left out for a built-in range."`
+	File      Path      `yaml:"file" doc:"A JSON file of addresses as OpenAI publishes them, such as chatgpt-connectors.json."`
 	Rate      Rate      `yaml:"rate,required" doc:"Calls allowed to the whole range, or off."`
 }
 
