@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
@@ -24,6 +25,7 @@ type callState struct {
 	server  *Server
 	listing *Listing
 	request *Request
+	mode    callmode.Mode
 	started time.Time
 
 	tool    *ToolInfo // nil for other kinds
@@ -47,6 +49,12 @@ func (s *Server) Call(ctx context.Context, request *Request) (*Result, error) {
 
 func (s *Server) newCall(ctx context.Context, request *Request) *call {
 	c := &call{callState: callState{server: s, listing: s.Listing(), request: request, started: time.Now()}}
+	c.mode = callmode.Of(ctx)
+	if c.mode != (callmode.Mode{}) && callOf(ctx) != nil {
+		// A call that a handler makes is the program's, not that of the person behind the handler.
+		c.mode = callmode.Mode{}
+		ctx = callmode.With(ctx, c.mode)
+	}
 	timeout := c.listing.options.Timeout
 	if tool := c.listing.tools[request.Name]; tool != nil && request.Kind == CallTool {
 		timeout = cmp.Or(tool.Timeout, timeout)
@@ -94,7 +102,7 @@ func travel(ctx context.Context, request *Request) (*Result, error) {
 	// Middleware may call this again, even at the same time. Each run starts afresh.
 	c.dispatching.Lock()
 	defer c.dispatching.Unlock()
-	c.callState = callState{server: c.server, listing: c.listing, request: request, started: c.started}
+	c.callState = callState{server: c.server, listing: c.listing, request: request, mode: c.mode, started: c.started}
 	var err error
 	switch request.Kind {
 	case CallTool:

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 )
 
 func (f *fixture) addFailing(tool madoguchi.Tool, fail func(context.Context) error) {
@@ -215,8 +216,9 @@ func TestRateLimit(t *testing.T) {
 		f := newFixture(t, madoguchi.Options{})
 		f.must(madoguchi.AddTool(f.Server, madoguchi.Tool{Name: "echo"}, echo[paging]))
 		allowed := func(caller madoguchi.Caller, typeAhead bool) (calls int) {
+			ctx := callmode.With(t.Context(), callmode.Mode{TypeAhead: typeAhead})
 			for ; calls < 40_000; calls++ {
-				if _, err := f.Call(t.Context(), &madoguchi.Request{Name: "echo", Caller: caller, TypeAhead: typeAhead}); err != nil {
+				if _, err := f.Call(ctx, &madoguchi.Request{Name: "echo", Caller: caller}); err != nil {
 					break
 				}
 			}
@@ -254,9 +256,8 @@ func TestAClaimedUserWidensOnlyReadsAndOnlyAsFarAsTypeAhead(t *testing.T) {
 	equal(t, "one user", allowed("read", func(int) string { return "sato" }), 3)
 	equal(t, "any number of others", allowed("read", strconv.Itoa), 27)
 	equal(t, "their writes", allowed("write", strconv.Itoa), 3)
-	typing := request("read", "")
-	typing.TypeAhead = true
-	f.failure(typing, madoguchi.RateLimited)
+	_, err := f.Call(callmode.With(t.Context(), callmode.Mode{TypeAhead: true}), request("read", ""))
+	equal(t, "type-ahead", madoguchi.AsError(err).Code, madoguchi.RateLimited)
 }
 
 func TestTheLogSaysThatALimitedAddressMayBeAProxy(t *testing.T) {

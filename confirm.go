@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 )
 
 // The values of "status" in a result that the core gives in place of a tool's own.
@@ -25,17 +27,22 @@ type confirmationNotice struct {
 	Hint    string `json:"hint"`
 }
 
-// Pending is a call that waits for a person to open a link. The page behind
-// the link repeats it with InPerson and Occasion set: once for the preview and
-// its token, and again with the token when the button is pressed.
+// Pending is a call that waits for a person to open a link. Its JSON is a stored format.
+//
+// The page behind the link repeats the call in [Pending.Context]: once for the
+// preview and its token, and again with the token when the button is pressed.
 type Pending struct {
+	ID        string         `json:"occasion"`
 	Tool      string         `json:"tool"`
 	Caller    Caller         `json:"caller"`
 	Arguments jsontext.Value `json:"arguments"`
-	Occasion  string         `json:"occasion"`
 	Expires   time.Time      `json:"expires"`
-	// Credential is for the maker of the link, to tell later whether the caller's still holds.
-	Credential string `json:"credential,omitzero"`
+}
+
+// Context returns the context in which to repeat the call for the person who
+// has opened its link. The call then acts once, however often that is done.
+func (p *Pending) Context(ctx context.Context) context.Context {
+	return callmode.With(ctx, callmode.Mode{InPerson: true, ConfirmationID: p.ID})
 }
 
 // confirm is the step between decoding and running for a Confirm tool.
@@ -65,7 +72,7 @@ func (c *call) confirm(ctx context.Context) error {
 }
 
 func (c *call) firstCall(ctx context.Context) error {
-	if c.request.Occasion != "" {
+	if c.mode.ConfirmationID != "" {
 		if used, err := c.replay(ctx, c.newToken()); used || err != nil {
 			return err
 		}
@@ -82,7 +89,7 @@ func (c *call) offer(ctx context.Context, t token, warning string) error {
 	l := c.language()
 	notice := confirmationNotice{Status: StatusConfirmationRequired, Preview: warning + c.previewText()}
 	var err error
-	if c.tool.ConfirmByLink && !c.request.InPerson {
+	if c.tool.ConfirmByLink && !c.mode.InPerson {
 		notice.Hint = l.Pick(
 			"Nothing has been done yet. Give the person confirmation_link; it is done when they press the button there.",
 			"まだ何も行っていません。confirmation_link をご本人に伝えてください。リンク先でボタンを押すと実行されます。")
@@ -114,7 +121,7 @@ func (c *call) link(ctx context.Context) (string, error) {
 	}
 	link, err := makeLink(ctx, Pending{
 		Tool: c.tool.Name, Caller: c.request.Caller, Arguments: c.args.appendJSON(nil, appendArgument),
-		Occasion: rand.Text(), Expires: time.Now().Add(linkLifetime),
+		ID: rand.Text(), Expires: time.Now().Add(linkLifetime),
 	})
 	if err != nil {
 		return "", c.storeFailed(err)

@@ -177,11 +177,20 @@ func TestALinkIsConfirmedOnlyInPersonAndOnce(t *testing.T) {
 	equal(t, "token and link", first.Token+first.Link, "https://shop.example/confirm/1")
 	equal(t, "pending arguments", string(pending.Arguments), `{"model":"PCX","count":1}`)
 
-	page := func(token string) reply {
-		r := ordering("PCX", token)
-		r.InPerson, r.Occasion = true, pending.Occasion
-		return s.reply(r)
+	s.must(madoguchi.AddTool(s.Server, madoguchi.Tool{Name: "relay"}, func(ctx context.Context, _ struct{}) (jsontext.Value, error) {
+		result, err := s.Call(ctx, ordering("PCX", ""))
+		s.must(err)
+		return result.Structured, nil
+	}))
+	opened := pending.Context(t.Context())
+	inPerson := func(r *madoguchi.Request) (got reply) {
+		result, err := s.Call(opened, r)
+		s.must(err)
+		s.must(json.Unmarshal(result.Structured, &got))
+		return got
 	}
+	equal(t, "the token of a handler's own call", inPerson(request("relay", "")).Token, "")
+	page := func(token string) reply { return inPerson(ordering("PCX", token)) }
 	oneTab, another := page("").Token, page("").Token
 	s.failure(ordering("PCX", oneTab), madoguchi.Invalid)
 	for _, token := range []string{oneTab, another, ""} {

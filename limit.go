@@ -147,7 +147,7 @@ func (c *call) allow(ctx context.Context, key string, rate Rate) time.Duration {
 
 func (c *call) isTypeAhead() bool {
 	kind := c.request.Kind
-	return kind == CompletePrompt || kind == CompleteResource || c.request.TypeAhead && c.onlyReads()
+	return kind == CompletePrompt || kind == CompleteResource || c.mode.TypeAhead && c.onlyReads()
 }
 
 func (c *call) readsForClaimedUser() bool {

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// RiskModelVersion names the meaning of Read, Write and Confirm.
-const RiskModelVersion = 1
-
 // Listing is what a server offers at one moment, in the order declared. It
 // never changes, so a transport may cache what it derives by the pointer.
 // Show a caller only what [Listing.Allows].

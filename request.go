@@ -48,12 +48,6 @@ type Request struct {
 	// Completing names the argument to complete, and Prefix is its text so far.
 	Completing, Prefix string
 
-	// InPerson is set by pages that a person operates: a ConfirmByLink tool then
-	// gives its preview and token instead of a link.
-	InPerson bool
-	// Occasion makes all previews that share it one confirmation, so that a
-	// link acts once however often it is opened.
-	Occasion string
 	// TypeAhead marks a call made for each keystroke. It has its own allowance,
 	// and only Read tools take it.
 	TypeAhead bool

@@ -38,8 +38,8 @@ func tokenField(byLink bool) Field {
 // newToken starts a confirmation of the present preview.
 func (c *call) newToken() token {
 	t := token{Expires: uint32(time.Now().Add(tokenLifetime).Unix()), Basis: c.preview.digest()}
-	if occasion := c.request.Occasion; occasion != "" {
-		sum := sha256.Sum256([]byte(occasion))
+	if id := c.mode.ConfirmationID; id != "" {
+		sum := sha256.Sum256([]byte(id))
 		copy(t.Nonce[:], sum[:])
 	} else {
 		_, _ = rand.Read(t.Nonce[:]) // never fails
@@ -49,7 +49,7 @@ func (c *call) newToken() token {
 
 // tokenPurpose keeps a token that a page got from being used by an assistant.
 func (c *call) tokenPurpose() string {
-	if c.tool.ConfirmByLink && c.request.InPerson {
+	if c.tool.ConfirmByLink && c.mode.InPerson {
 		return "confirm in person"
 	}
 	return "confirm"

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -20,7 +21,7 @@ func (s *Site) recordCalls(next madoguchi.Handler) madoguchi.Handler {
 		tool := listing.Tool(request.Name)
 		err = errPanicked
 		defer func() {
-			if !request.TypeAhead {
+			if !callmode.Of(ctx).TypeAhead {
 				s.countCall(listing, request, err)
 			}
 			if tool != nil && tool.Risk == madoguchi.Write && !tool.Transactional && (result == nil || result.Input == nil) {

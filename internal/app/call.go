@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 )
 
 const jobPoll = 200 * time.Millisecond
@@ -12,8 +13,10 @@ const jobPoll = 200 * time.Millisecond
 // Call makes a call for the person at the command line. If it starts a job, the
 // job is worked and awaited, since nothing else may be running to do so.
 func (a *App) Call(ctx context.Context, request *madoguchi.Request) (*madoguchi.Result, error) {
-	request.Caller, request.Transport, request.InPerson = madoguchi.Caller{Local: true}, "cli", true
-	result, err := a.live.Call(ctx, request)
+	request.Caller, request.Transport = madoguchi.Caller{Local: true}, "cli"
+	mode := callmode.Of(ctx)
+	mode.InPerson = true
+	result, err := a.live.Call(callmode.With(ctx, mode), request)
 	if err != nil || result.Job == nil {
 		return result, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/auth"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
@@ -108,11 +109,11 @@ func (s *Site) confirmationLink(ctx context.Context, pending madoguchi.Pending) 
 			"Nothing was done: this tool is confirmed on a web page, and the server has none. Its owner must set `url` in the config, and serve it there.",
 			"何も行っていません。このツールはウェブページでの確認が必要ですが、そのアドレスがありません。運営者が設定の `url` を指定し、そこでサーバーを動かす必要があります。")
 	}
-	var err error
-	if pending.Credential, err = auth.Standing(ctx, s.Config, s.Store, &pending.Caller); err != nil {
+	credential, err := auth.Standing(ctx, s.Config, s.Store, &pending.Caller)
+	if err != nil {
 		return "", err
 	}
-	secret, err := s.Store.AddLink(ctx, pending)
+	secret, err := s.Store.AddLink(ctx, store.LinkedCall{Pending: pending, Credential: credential})
 	return address + pages.LinkPath + secret, err
 }
 
@@ -127,5 +128,5 @@ func (s *Site) pendingCall(ctx context.Context, secret string) (*madoguchi.Pendi
 	if standing == "" || standing != pending.Credential {
 		return nil, err
 	}
-	return pending, nil
+	return &pending.Pending, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
@@ -45,6 +46,7 @@ pairs. Repeat a key to make a list.`,
 			}
 			ctx, stop := untilStopped(cmd)
 			defer stop()
+			ctx = callmode.With(ctx, callmode.Mode{Explain: explain})
 			result, err := a.Call(ctx, &madoguchi.Request{Name: args[0], Arguments: arguments, Explain: explain})
 			if err != nil {
 				return explainFailure(err, listing, args[0])

@@ -15,10 +15,17 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 )
 
+// LinkedCall is what a confirmation link leads to. Its JSON is a stored format.
+type LinkedCall struct {
+	madoguchi.Pending
+	// Credential tells later whether the key that asked for the link still holds.
+	Credential string `json:"credential,omitzero"`
+}
+
 // AddLink keeps a call until it expires, and returns the secret of its link.
 // The call may hold personal data, so it is sealed under a key derived from the
 // secret, which the store does not keep.
-func (s *Store) AddLink(ctx context.Context, pending madoguchi.Pending) (secret string, err error) {
+func (s *Store) AddLink(ctx context.Context, pending LinkedCall) (secret string, err error) {
 	secret = rand.Text()
 	box, err := linkCipher(secret)
 	if err != nil {
@@ -35,7 +42,7 @@ func (s *Store) AddLink(ctx context.Context, pending madoguchi.Pending) (secret 
 
 // Link returns the call behind a link, or nil if there is none or it has
 // expired. It writes nothing, and makes no store.
-func (s *Store) Link(ctx context.Context, secret string) (pending *madoguchi.Pending, err error) {
+func (s *Store) Link(ctx context.Context, secret string) (pending *LinkedCall, err error) {
 	if !s.Exists() {
 		return nil, nil
 	}

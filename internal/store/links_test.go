@@ -12,9 +12,9 @@ func TestLinksAreSealedAndExpire(t *testing.T) {
 	onBothEngines(t, func(t *site) {
 		s, ctx := t.open(), t.Context()
 		arguments := []byte(`{"phone":"090-1234-5678"}`)
-		secret, err := s.AddLink(ctx, madoguchi.Pending{Tool: "visit", Arguments: arguments, Expires: time.Now().Add(time.Hour)})
+		secret, err := s.AddLink(ctx, LinkedCall{Pending: madoguchi.Pending{Tool: "visit", Arguments: arguments, Expires: time.Now().Add(time.Hour)}})
 		t.ok(err)
-		find := func(secret string) *madoguchi.Pending {
+		find := func(secret string) *LinkedCall {
 			pending, err := t.open().Link(ctx, secret)
 			t.ok(err)
 			return pending

@@ -164,6 +164,6 @@ func (x *exchange) describeOwn(s served) {
 		x.out = append(wire.AppendString(wire.AppendComma(x.out), toolset), ':')
 		x.out = strconv.AppendInt(x.out, int64(s.byToolset[toolset]), 10)
 	}
-	x.out = strconv.AppendInt(append(x.out, `},"riskModelVersion":`...), madoguchi.RiskModelVersion, 10)
+	x.out = strconv.AppendInt(append(x.out, `},"riskModelVersion":`...), RiskModelVersion, 10)
 	x.out = append(strconv.AppendBool(append(x.out, `,"confirmation":`...), s.confirmation), '}')
 }

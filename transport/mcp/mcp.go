@@ -14,6 +14,9 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
+// RiskModelVersion names, in the capabilities, the meaning of the risks read, write and confirm.
+const RiskModelVersion = 1
+
 // Options configure a transport. The zero value works.
 type Options struct {
 	// Policy says whom the HTTP handler talks to. Nil allows this machine's

@@ -23,7 +23,7 @@ func TestSearchOwnsUpToGuessesAndCuts(t *testing.T) {
 
 	// The command line is operated in person, but shows what an assistant would get.
 	_, err := p.server.Call(t.Context(), &madoguchi.Request{
-		Name: "get_items", Arguments: jsontext.Value(`{"id":"widget"}`), Caller: madoguchi.Caller{Local: true}, Transport: "cli", InPerson: true,
+		Name: "get_items", Arguments: jsontext.Value(`{"id":"widget"}`), Caller: madoguchi.Caller{Local: true}, Transport: "cli",
 	})
 	holds(t, madoguchi.AsError(err).Message, `"name":"widgetaa"`)
 }

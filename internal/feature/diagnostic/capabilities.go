@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/transport/mcp"
 )
 
 type capabilities struct {
@@ -43,7 +44,7 @@ func (o Options) capabilities(ctx context.Context, _ struct{}) (capabilities, er
 	options := listing.Options()
 	c := capabilities{
 		Name: options.Name, Version: options.Version, Language: string(cmp.Or(options.Language, madoguchi.English)),
-		RiskModel: madoguchi.RiskModelVersion, Timeout: int(options.Timeout.Seconds()),
+		RiskModel: mcp.RiskModelVersion, Timeout: int(options.Timeout.Seconds()),
 	}
 	if !options.Limits.Off && !caller.Local {
 		_, allowance := options.Limits.Allowance(&caller)

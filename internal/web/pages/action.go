@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 
@@ -19,7 +20,7 @@ type action struct {
 	arguments jsontext.Value
 	to        string // where its next step is posted
 	form      *form  // nil for a link
-	occasion  string // "" for a form
+	pendingID string // "" for a form
 	stale     bool   // the preview that the person agreed to was too old
 }
 
@@ -40,12 +41,12 @@ type stepPage struct {
 
 // act calls the tool, with the token of a preview if the person has agreed to one.
 func (p *pages) act(v *visit, a action, token string) {
-	request := madoguchi.Request{Name: a.tool.Name, Arguments: a.arguments, Occasion: a.occasion}
+	request := madoguchi.Request{Name: a.tool.Name, Arguments: a.arguments}
 	if token != "" && a.tool.Risk == madoguchi.Confirm {
 		open := slices.Clone(a.arguments[:len(a.arguments)-1])
 		request.Arguments = append(appendText(append(appendText(open, tokenArgument), ':'), token), '}')
 	}
-	result, failure := p.call(v, request)
+	result, failure := p.call(v, request, callmode.Mode{ConfirmationID: a.pendingID})
 	// The remedy that such a message gives an assistant is taken here for the person.
 	if failure != nil && token != "" && failure.Code == madoguchi.Invalid && strings.Contains(failure.Message, tokenArgument) {
 		a.stale = true

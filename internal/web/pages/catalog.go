@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 
@@ -78,7 +79,8 @@ func (p *pages) offers(v *visit, tool string) bool { return p.catalogOf(v.tool(t
 // lookUp calls a catalog's tool. Only a call that the visitor asked for uses up
 // their allowance and can be a miss; the others count as type-ahead.
 func lookUp[T any](p *pages, v *visit, tool string, arguments url.Values, asked bool) (result T, failure *madoguchi.Error) {
-	reply, failure := p.call(v, madoguchi.Request{Name: tool, Arguments: v.listing.Tool(tool).ArgumentsFromText(arguments), TypeAhead: !asked})
+	request := madoguchi.Request{Name: tool, Arguments: v.listing.Tool(tool).ArgumentsFromText(arguments)}
+	reply, failure := p.call(v, request, callmode.Mode{TypeAhead: !asked})
 	if failure != nil {
 		return result, failure
 	}

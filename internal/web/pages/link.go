@@ -48,5 +48,5 @@ func (p *pages) confirm(v *visit, links Links, token string) {
 			"このリンクは正しくないか、有効期限（1 時間）が切れています。まだボタンを押していない場合は、アシスタントに新しいリンクを頼んでください。"))
 		return
 	}
-	p.act(v, action{tool: tool, arguments: pending.Arguments, to: LinkPath + secret, occasion: pending.Occasion}, token)
+	p.act(v, action{tool: tool, arguments: pending.Arguments, to: LinkPath + secret, pendingID: pending.ID}, token)
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 
@@ -91,12 +92,14 @@ func (p *pages) forTool(serve func(*visit, *madoguchi.ToolInfo)) func(*visit) {
 }
 
 func (v *visit) request(request madoguchi.Request) *madoguchi.Request {
-	request.Caller, request.Transport, request.InPerson = v.caller, "web", true
+	request.Caller, request.Transport = v.caller, "web"
 	return &request
 }
 
-func (p *pages) call(v *visit, request madoguchi.Request) (*madoguchi.Result, *madoguchi.Error) {
-	result, err := p.Server.Call(v.ctx(), v.request(request))
+func (p *pages) call(v *visit, request madoguchi.Request, mode callmode.Mode) (*madoguchi.Result, *madoguchi.Error) {
+	mode.InPerson = true
+	request.TypeAhead = mode.TypeAhead
+	result, err := p.Server.Call(callmode.With(v.ctx(), mode), v.request(request))
 	if err != nil {
 		return nil, madoguchi.AsError(err)
 	}

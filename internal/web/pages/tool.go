@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
@@ -83,7 +84,7 @@ func (p *pages) submit(v *visit, tool *madoguchi.ToolInfo) {
 	f := p.newForm(tool, values, true)
 	a := action{tool: tool, to: f.To, arguments: f.root.appendArgument(nil), form: f}
 	if job := values.Get(jobArgument); job != "" {
-		result, failure := p.call(v, madoguchi.Request{Kind: madoguchi.GetJob, Name: job})
+		result, failure := p.call(v, madoguchi.Request{Kind: madoguchi.GetJob, Name: job}, callmode.Mode{})
 		p.report(v, a, result, failure)
 		return
 	}
