@@ -3,6 +3,8 @@ package madoguchi
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 )
 
 // Listing is what a server offers at one moment, in the order declared. It
@@ -70,6 +72,23 @@ func (l *Listing) Options() *Options { return &l.options }
 
 // Tool returns the named tool, or nil.
 func (l *Listing) Tool(name string) *ToolInfo { return l.tools[name] }
+
+const detailsTimeout = 5 * time.Second
+
+// Describe returns a tool's description as a list shows it to the caller: with
+// its [Tool.Details], if the caller may use the tool.
+func (l *Listing) Describe(ctx context.Context, caller *Caller, tool *ToolInfo) string {
+	if tool.Details == nil || !l.Allows(caller, tool.Access) {
+		return tool.Description
+	}
+	ctx, cancel := context.WithTimeout(ctx, detailsTimeout)
+	defer cancel()
+	var details string
+	if err := guard(func() error { details = tool.Details(ctx); return nil }); err != nil {
+		l.options.Logger.Error("a tool's details failed", "name", tool.Name, "cause", err)
+	}
+	return strings.TrimSpace(tool.Description + " " + details)
+}
 
 // ToolNames returns the names of [Listing.Tools], in their order.
 func (l *Listing) ToolNames() []string {

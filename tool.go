@@ -47,6 +47,11 @@ type Tool struct {
 	// tool that writes or may become a job.
 	Inline bool
 
+	// Details returns what follows Description in a list of tools, such as the
+	// columns of a table that changes. It runs at each listing for a caller who
+	// may use the tool, never for a call, and must return when its context ends.
+	Details func(context.Context) string
+
 	// Fields are the arguments of a dynamic tool. For a typed tool they are
 	// derived, unless set to an edited result of FieldsOf.
 	Fields []Field

@@ -109,8 +109,8 @@ func (s *service) listTools(ctx context.Context, request *connect.Request[madogu
 		if listing.Allows(&call.Caller, tool.Access) && (category == "" || category == tool.Category) {
 			input, output := tool.Schemas()
 			reply.Tools = append(reply.Tools, &madoguchiv1.Tool{
-				Name: tool.Name, Title: tool.Title, Description: tool.Description, Category: tool.Category,
-				Risk: string(tool.Risk), InputSchema: string(input), OutputSchema: string(output),
+				Name: tool.Name, Title: tool.Title, Description: listing.Describe(ctx, &call.Caller, tool),
+				Category: tool.Category, Risk: string(tool.Risk), InputSchema: string(input), OutputSchema: string(output),
 			})
 		}
 	}

@@ -144,13 +144,13 @@ func (x *exchange) dispatch(ctx context.Context) *rpcError {
 	case "tools/call":
 		return x.callTool(ctx)
 	case "tools/list":
-		return x.list("tools", x.offer.tools())
+		return x.list(ctx, "tools", x.offer.tools())
 	case "resources/list":
-		return x.list("resources", x.offer.resources())
+		return x.list(ctx, "resources", x.offer.resources())
 	case "resources/templates/list":
-		return x.list("resourceTemplates", x.offer.templates())
+		return x.list(ctx, "resourceTemplates", x.offer.templates())
 	case "prompts/list":
-		return x.list("prompts", x.offer.prompts())
+		return x.list(ctx, "prompts", x.offer.prompts())
 	case "resources/read":
 		return x.readResource(ctx)
 	case "prompts/get":

@@ -51,7 +51,7 @@ func (f *flight) accept(s *session, data []byte, inBatch bool) {
 	switch {
 	case e != nil:
 		f.out = appendError(nil, f.id, e)
-	case f.subject() != nil, f.is("completion/complete"), f.is("subscriptions/listen"):
+	case f.subject() != nil, f.is("completion/complete"), f.is("subscriptions/listen"), f.listsDetails():
 		f.mayWait = !f.callsInlineTool()
 		s.flights.add(f)
 	default:
@@ -65,6 +65,11 @@ func (f *flight) callsInlineTool() bool {
 	}
 	tool := f.offer.Tool(string(wire.Unquote(f.name)))
 	return tool != nil && tool.Inline
+}
+
+func (f *flight) listsDetails() bool {
+	hasDetails := func(tool *madoguchi.ToolInfo) bool { return tool.Details != nil }
+	return f.is("tools/list") && slices.ContainsFunc(f.offer.Tools, hasDetails)
 }
 
 func anyMayWait(flights []flight) bool {

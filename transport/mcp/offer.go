@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"encoding/base64"
 	"slices"
 	"sync"
@@ -28,6 +29,8 @@ type entry struct {
 	key, category string
 	access        madoguchi.Access // of seeing it listed
 	encoded       []byte
+	// detailed is a tool whose description is made anew for each list. encoded then has none.
+	detailed *madoguchi.ToolInfo
 }
 
 func (e *endpoint) currentOffer() *offer {
@@ -83,7 +86,12 @@ func (o *offer) encodeTools() (entries []entry) {
 		if slices.Contains(o.policy.ListedTools, tool.Name) {
 			access = madoguchi.Access{OwnRecords: true} // anybody whom the server admits
 		}
-		entries = append(entries, entry{tool.Name, tool.Category, access, appendJSON(nil, &t)})
+		e := entry{key: tool.Name, category: tool.Category, access: access}
+		if tool.Details != nil {
+			e.detailed, t.Description = tool, ""
+		}
+		e.encoded = appendJSON(nil, &t)
+		entries = append(entries, e)
 	}
 	return entries
 }
@@ -134,7 +142,7 @@ func (o *offer) encodePrompts() (entries []entry) {
 }
 
 // list writes one page of the entries that the caller may see.
-func (x *exchange) list(name string, entries []entry) *rpcError {
+func (x *exchange) list(ctx context.Context, name string, entries []entry) *rpcError {
 	var params struct {
 		Cursor   string `json:"cursor"`
 		Category string `json:"category"`
@@ -160,18 +168,18 @@ func (x *exchange) list(name string, entries []entry) *rpcError {
 	}
 	x.setCacheable()
 	x.member(name)
-	if next := x.page(entries, listed); next != nil {
+	if next := x.page(ctx, entries, listed); next != nil {
 		x.setString("nextCursor", base64.RawURLEncoding.EncodeToString([]byte(prefix+next.key)))
 	}
 	return nil
 }
 
 // page writes an array, and returns the first entry that did not fit.
-func (x *exchange) page(entries []entry, listed func(*entry) bool) (next *entry) {
+func (x *exchange) page(ctx context.Context, entries []entry, listed func(*entry) bool) (next *entry) {
 	x.out = append(x.out, '[')
 	for i, room := 0, x.options.PageSize; i < len(entries) && next == nil; i++ {
 		if e := &entries[i]; listed(e) && room > 0 {
-			x.out = append(wire.AppendComma(x.out), e.encoded...)
+			x.appendEntry(ctx, e)
 			room--
 		} else if listed(e) {
 			next = e
@@ -179,4 +187,13 @@ func (x *exchange) page(entries []entry, listed func(*entry) bool) (next *entry)
 	}
 	x.out = append(x.out, ']')
 	return next
+}
+
+func (x *exchange) appendEntry(ctx context.Context, e *entry) {
+	x.out = append(wire.AppendComma(x.out), e.encoded...)
+	if e.detailed != nil {
+		x.out = x.out[:len(x.out)-1] // opens the object again
+		x.setString("description", x.offer.Describe(ctx, &x.caller, e.detailed))
+		x.out = append(x.out, '}')
+	}
 }

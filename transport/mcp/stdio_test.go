@@ -227,3 +227,24 @@ func TestALegacySessionKeepsItsLevelAndSubscriptions(t *testing.T) {
 		holds(t, reload(), "tools/list_changed", "!shifts")
 	})
 }
+
+func TestEachListHasAToolsPresentDetails(t *testing.T) {
+	onStdio(t, func(t *testing.T, p *pipe) {
+		lists := 0
+		equal(t, "error", p.UpdateTool("secret", func(tool *madoguchi.Tool) {
+			tool.Description = "Echoes."
+			tool.Details = func(context.Context) string {
+				time.Sleep(time.Second)
+				lists++
+				return fmt.Sprint("List ", lists)
+			}
+		}), nil)
+		holds(t, p.send(request(1, "tools/list", ""), request(2, "ping", "")), `"id":2`, `!"id":1`)
+		holds(t, p.after(time.Second), `"description":"Echoes. List 1"}`)
+		p.send(request(3, "tools/list", ""))
+		holds(t, p.after(time.Second), `"description":"Echoes. List 2"}`)
+
+		listing := p.Listing()
+		equal(t, "for a stranger", listing.Describe(t.Context(), &madoguchi.Caller{}, listing.Tool("secret")), "Echoes.")
+	})
+}

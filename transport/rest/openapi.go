@@ -90,7 +90,7 @@ func (h *handler) describe(w http.ResponseWriter, r *http.Request, listing *mado
 	}
 	for _, tool := range listing.Tools {
 		if listing.Allows(caller, tool.Access) {
-			doc.Paths[toolsPath+tool.Name] = h.describeTool(listing, tool)
+			doc.Paths[toolsPath+tool.Name] = h.describeTool(listing, tool, listing.Describe(r.Context(), caller, tool))
 		}
 	}
 	encoded, err := json.Marshal(doc, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
@@ -101,13 +101,13 @@ func (h *handler) describe(w http.ResponseWriter, r *http.Request, listing *mado
 	write(w, http.StatusOK, jsonType, encoded)
 }
 
-func (h *handler) describeTool(listing *madoguchi.Listing, tool *madoguchi.ToolInfo) pathItem {
+func (h *handler) describeTool(listing *madoguchi.Listing, tool *madoguchi.ToolInfo, description string) pathItem {
 	input, output := tool.Schemas()
 	if output == nil {
 		output = jsontext.Value(`{"type":"object","properties":{"` + contentMember + `":{"type":"array","items":{"type":"object"}}}}`)
 	}
 	op := operation{
-		ID: tool.Name, Summary: tool.Title, Description: tool.Description, Tags: []string{tool.Category},
+		ID: tool.Name, Summary: tool.Title, Description: description, Tags: []string{tool.Category},
 		Responses: map[string]body{
 			"200":     bodyOf("The result.", jsonType, output),
 			"default": bodyOf("The call failed.", problemType, jsontext.Value(`{"$ref":"#/components/schemas/Problem"}`)),
