@@ -44,11 +44,12 @@ func openMySQL(address string) (*mysqlEngine, error) {
 	config.Logger = &driver.NopLogger{}
 	config.ClientFoundRows = true // count matched rows, as the other databases do
 	config.ParseTime, config.MultiStatements, config.InterpolateParams, config.AllowAllFiles = false, false, false, false
+	allowOldCiphers(config)
 	connector, err := driver.NewConnector(config)
 	if err != nil {
 		return nil, fmt.Errorf("the URL's options cannot be used: %w", err)
 	}
-	pool := sql.OpenDB(connector)
+	pool := sql.OpenDB(explainingConnector{connector})
 	pool.SetMaxOpenConns(maxConnections)
 	pool.SetMaxIdleConns(maxConnections)
 	pool.SetConnMaxIdleTime(time.Minute) // shared hosts allow few connections
