@@ -22,7 +22,8 @@ func (p *program) connectCommand() *cobra.Command {
 
 The settings go to standard output, and notes on where they belong to standard
 error. A host on this machine starts the server itself, unless --remote or --url
-is given. ChatGPT, claude.ai and Claude Desktop cannot send an API key.`,
+is given. ChatGPT cannot send an API key, and nor can claude.ai and Claude
+Desktop, unless your account has request headers.`,
 		Example:   "  madoguchi connect claude-desktop\n  madoguchi connect cursor --url https://shop.example --key",
 		Args:      cobra.MinimumNArgs(1),
 		ValidArgs: connect.Hosts(),
@@ -72,7 +73,9 @@ func describeServer(c *config.Config, address string) (connect.Server, error) {
 	if address == "" {
 		address = c.URL
 	}
-	if address != "" {
+	if strings.HasSuffix(address, "/mcp/signin") { // the endpoint that always asks for sign-in
+		server.Endpoint = address
+	} else if address != "" {
 		server.Endpoint = config.TrimEndpoint(address) + "/mcp"
 	}
 	return server, nil

@@ -46,6 +46,8 @@ func hosts() []host {
 		{"claude-code", true, true, claudeCode},
 		{"cursor", true, true, cursor},
 		{"vscode", true, true, vsCode},
+		{"codex", true, true, codex},
+		{"gemini-cli", true, true, geminiCLI},
 		{"chatgpt", false, false, chatGPT},
 		{"claude.ai", false, false, claudeAI},
 		{"claude-api", false, true, claudeAPI},
@@ -64,7 +66,7 @@ func Hosts() []string {
 // For returns the settings for the host with this name, however it is punctuated.
 func For(name string, s Server) (Settings, error) {
 	for _, h := range hosts() {
-		if letters(h.name) == letters(name) {
+		if letters(h.name) == letters(name) || letters(h.name) == letters(name)+"cli" {
 			return h.connect(s)
 		}
 	}
@@ -85,34 +87,38 @@ func letters(name string) string {
 }
 
 func (h host) connect(s Server) (Settings, error) {
-	pick := s.Language.Pick
 	s.Name = identifier(s.Name)
 	s.Remote = s.Remote || !h.canStart
 	var notes []string
 	if s.Remote && s.Endpoint == "" {
 		s.Endpoint = "https://YOUR-DOMAIN/mcp"
-		notes = append(notes, pick(
+		notes = append(notes, s.Language.Pick(
 			"The server has no public address yet. Set `url:` in the config, or pass --url.",
 			"公開アドレスがまだありません。設定の `url:` に書くか、--url で指定してください。"))
 	}
 	callsFromCloud := !h.canStart || !h.canKey
 	if s.Remote && callsFromCloud && !strings.HasPrefix(s.Endpoint, "https://") {
-		notes = append(notes, fmt.Sprintf(pick(
+		notes = append(notes, fmt.Sprintf(s.Language.Pick(
 			"%s calls from its own servers, so the address must be public and start with https://.",
 			"%s は提供元のサーバーから接続するため、https:// で始まる公開アドレスが必要です。"), h.name))
 	}
 	if s.Remote && !h.canKey {
-		notes = append(notes, fmt.Sprintf(pick(
+		notes = append(notes, fmt.Sprintf(s.Language.Pick(
 			"%s cannot send an API key. It sees only what is public, unless the server accepts OAuth.",
 			"%s は API キーを送れません。OAuth を設定しない限り、公開されているものだけが使えます。"), h.name))
+		if strings.HasPrefix(h.name, "claude") {
+			notes = append(notes, s.Language.Pick(
+				"The exception is an account whose connectors have request headers, a beta. There, add Authorization: Bearer and the key.",
+				"ただし、コネクタにリクエストヘッダー（ベータ版）を設定できるアカウントでは、Authorization: Bearer に続けてキーを指定できます。"))
+		}
 	}
 	if !s.Remote && len(s.Needs) > 0 {
-		notes = append(notes, fmt.Sprintf(pick(
+		notes = append(notes, fmt.Sprintf(s.Language.Pick(
 			"The host may not pass on your environment. Put %s in a file named .env beside the config.",
 			"環境変数は引き継がれないことがあります。%s は設定ファイルと同じフォルダの .env に書いてください。"), strings.Join(s.Needs, ", ")))
 	}
 	if !s.Remote && strings.Contains(s.Command, "go-build") {
-		notes = append(notes, pick(
+		notes = append(notes, s.Language.Pick(
 			"This program was started by `go run`, so its path will not last. Install it, and run connect again.",
 			"`go run` で起動したため、このパスは一時的なものです。インストールしてから connect を実行し直してください。"))
 	}

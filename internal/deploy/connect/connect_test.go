@@ -31,6 +31,10 @@ func TestSettings(t *testing.T) {
 		{"vs-code", local, `{"servers":{"Bike-shop":{"type":"stdio",` + started + `}}}`, false},
 		{"vscode", remote, `{"servers":{"Bike-shop":{"type":"http","url":"https://s.example/mcp","headers":{"Authorization":"Bearer ${input:Bike-shop-key}"}}},` +
 			`"inputs":[{"type":"promptString","id":"Bike-shop-key","description":"API key: Bike-shop","password":true}]}`, false},
+		{"codex", local, `codex mcp add Bike-shop -- /bin/madoguchi stdio --config '/Ann'\''s shop/m.yaml'`, false},
+		{"codex", remote, `codex mcp add Bike-shop --url https://s.example/mcp --bearer-token-env-var MADOGUCHI_KEY`, false},
+		{"Gemini CLI", local, `{"mcpServers":{"Bike-shop":{` + started + `}}}`, false},
+		{"gemini", remote, `{"mcpServers":{"Bike-shop":{"httpUrl":"https://s.example/mcp","headers":{"Authorization":"Bearer ${MADOGUCHI_KEY}"}}}}`, false},
 		{"ChatGPT", local, `https://s.example/mcp`, true},
 		{"claude-ai", Server{}, `https://YOUR-DOMAIN/mcp`, true},
 		{"claude-api", remote, `{"mcp_servers":[{"type":"url","url":"https://s.example/mcp","name":"Bike-shop","authorization_token":"YOUR_API_KEY"}],` +

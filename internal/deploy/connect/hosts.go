@@ -13,13 +13,14 @@ import (
 // keyVariable holds the API key on the host's side, so that none is printed.
 const keyVariable = "MADOGUCHI_KEY"
 
-// entry is one server in the settings of Claude Desktop, Cursor or VS Code.
+// entry is one server in the settings of Claude Desktop, Cursor, VS Code or Gemini CLI.
 type entry struct {
 	Type    string            `json:"type,omitempty"`
 	Command string            `json:"command,omitempty"`
 	Args    []string          `json:"args,omitempty"`
 	Env     map[string]string `json:"env,omitempty"`
 	URL     string            `json:"url,omitempty"`
+	HTTPURL string            `json:"httpUrl,omitempty"`
 	Headers map[string]string `json:"headers,omitempty"`
 }
 
@@ -67,23 +68,52 @@ func claudeCode(s Server) (Settings, error) {
 	if s.Remote {
 		words = append(words, "--transport", "http", s.Name, s.Endpoint)
 	} else {
-		for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-			words = append(words, "--env", name+"="+s.Env[name])
-		}
 		// --env takes every word up to the next option, so it cannot come last.
-		words = slices.Concat(words, []string{"--transport", "stdio", s.Name, "--", s.Command}, s.Args)
+		words = slices.Concat(words, envOptions(s), []string{"--transport", "stdio", s.Name, "--", s.Command}, s.Args)
 	}
-	for i, word := range words {
-		words[i] = ShellQuote(word)
-	}
+	settings := asCommand(s, words)
 	if s.Remote && s.WithKey {
 		variable := "$" + keyVariable
 		if runtime.GOOS == "windows" {
 			variable = "$env:" + keyVariable
 		}
-		words = append(words, "--header", `"Authorization: Bearer `+variable+`"`)
+		settings.Text += ` --header "Authorization: Bearer ` + variable + `"`
 	}
-	return Settings{strings.Join(words, " "), append(keyNotes(s), s.Language.Pick("Run this in a terminal.", "これをターミナルで実行してください。"))}, nil
+	return settings, nil
+}
+
+func codex(s Server) (Settings, error) {
+	words := []string{"codex", "mcp", "add", s.Name}
+	if !s.Remote {
+		return asCommand(s, slices.Concat(words, envOptions(s), []string{"--", s.Command}, s.Args)), nil
+	}
+	words = append(words, "--url", s.Endpoint)
+	if s.WithKey {
+		words = append(words, "--bearer-token-env-var", keyVariable)
+	}
+	return asCommand(s, words), nil
+}
+
+func geminiCLI(s Server) (Settings, error) {
+	e := newEntry(s, "${"+keyVariable+"}")
+	e.HTTPURL, e.URL = e.URL, "" // older versions take url to mean the SSE transport
+	return asJSON(mcpServers{map[string]entry{s.Name: e}}, append(keyNotes(s), s.Language.Pick(
+		"Add this to ~/.gemini/settings.json, or to .gemini/settings.json in one project.",
+		"これを ~/.gemini/settings.json か、プロジェクトの .gemini/settings.json に加えてください。"))...)
+}
+
+func envOptions(s Server) (words []string) {
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		words = append(words, "--env", name+"="+s.Env[name])
+	}
+	return words
+}
+
+func asCommand(s Server, words []string) Settings {
+	for i, word := range words {
+		words[i] = ShellQuote(word)
+	}
+	return Settings{strings.Join(words, " "), append(keyNotes(s), s.Language.Pick("Run this in a terminal.", "これをターミナルで実行してください。"))}
 }
 
 // ShellQuote quotes for sh, or on Windows for PowerShell.
