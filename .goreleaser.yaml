@@ -31,6 +31,7 @@ archives:
       - README*
       - docs
       - examples/bike-shop/*.csv
+      - examples/bike-shop/*.md
       - examples/bike-shop/*.yaml
       - packaging/madoguchi.service
 

@@ -24,28 +24,29 @@ func (p *program) publishCommand() *cobra.Command {
 the site proves the key, sign in, publish, and read the entry back. The first
 run prints the proof to add to the config.
 
-With --chatgpt, write chatgpt-app-submission.json from the config's checks
-instead. Nothing is sent then.`,
+With --chatgpt, write the plugin package chatgpt-plugin.zip instead, with test
+cases from the config's checks. Nothing is sent then.`,
 		Example: "  madoguchi publish --dry-run\n  madoguchi publish --chatgpt",
 		Args:    cobra.NoArgs,
 	}, func(cmd *cobra.Command, _ []string, a *app.App) (*check.Report, error) {
 		site, listing := a.Site(), a.Server().Listing()
 		cfg := site.Config
+		options.Config, options.URL = cfg, cmp.Or(options.URL, cfg.URL)
 		if !chatGPT {
-			options.Config, options.URL = cfg, cmp.Or(options.URL, cfg.URL)
 			options.Out = cmp.Or(options.Out, filepath.Join(cfg.Dir, "server.json"))
 			return publish.ToRegistry(cmd.Context(), options), nil
 		}
 		report := &check.Report{Language: cfg.Language}
 		report.Run(cmd.Context(), check.Cases(cfg, listing, nil), listing, site.CallHere) // a reviewer will try each
 		report.Hosts(cfg, listing)
-		publish.ForChatGPT(report, cfg, listing, cmp.Or(options.Out, filepath.Join(cfg.Dir, "chatgpt-app-submission.json")))
+		options.Out = cmp.Or(options.Out, filepath.Join(cfg.Dir, "chatgpt-plugin.zip"))
+		publish.ForChatGPT(report, options, listing)
 		report.Redact(cfg.Redact)
 		return report, nil
 	})
 	flags := cmd.Flags()
 	flags.BoolVar(&options.DryRun, "dry-run", false, "have the entry validated, but neither sign in nor publish")
-	flags.BoolVar(&chatGPT, "chatgpt", false, "write the file for ChatGPT's review")
+	flags.BoolVar(&chatGPT, "chatgpt", false, "write the package for ChatGPT's review")
 	flags.StringVar(&options.URL, "url", "", "the server's public `ADDRESS` (default: the config's url)")
 	flags.StringVar(&options.Registry, "registry", cmp.Or(os.Getenv("MADOGUCHI_REGISTRY"), officialRegistry), "the registry's `ADDRESS`, also MADOGUCHI_REGISTRY")
 	flags.StringVar(&options.ProofFrom, "proof-from", "", "read the domain proof at this `ORIGIN` instead of the public one")

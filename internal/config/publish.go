@@ -20,7 +20,12 @@ type Publish struct {
 	RegistryProof   []string `yaml:"registry_proof" doc:"The line that publish prints, served at /.well-known/mcp-registry-auth. Several are allowed."`
 	OpenAIChallenge string   `yaml:"openai_challenge" doc:"The token that OpenAI issues, served at /.well-known/openai-apps-challenge."`
 	Subtitle        string   `yaml:"subtitle" doc:"For ChatGPT, in at most 30 characters. By default, description if it fits."`
-	Category        string   `yaml:"category" doc:"For ChatGPT." enum:"business,collaboration,design,developer_tools,education,entertainment,finance,food,lifestyle,news,productivity,shopping,travel"`
+	Category        string   `yaml:"category" doc:"For ChatGPT. By default, other." enum:"business,collaboration,data,design,developer_tools,education,entertainment,finance,food,healthcare,lifestyle,news,other,productivity,security,shopping,travel"`
+	Logo            Path     `yaml:"logo" doc:"For ChatGPT: a square PNG or JPEG file."`
+	Website         string   `yaml:"website" doc:"For ChatGPT: the address of your site. By default, url."`
+	Support         string   `yaml:"support" doc:"For ChatGPT: the address of a page that says how to reach you. By default, website."`
+	Demo            string   `yaml:"demo" doc:"For ChatGPT's reviewers: the address of a video of the test cases."`
+	ReleaseNotes    string   `yaml:"release_notes" doc:"For ChatGPT: what is new in this version. By default, its number."`
 }
 
 // WellKnown is a text that the site must serve at a path.

@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"archive/zip"
 	"crypto/ed25519"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"image/png"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -30,6 +33,7 @@ type mockRegistry struct {
 	site    string
 	calls   []string
 	entries map[string]string
+	latest  string
 }
 
 // startRegistry also makes it the only host that the shop's commands can reach by name.
@@ -40,8 +44,9 @@ func startRegistry(s *shop) *mockRegistry {
 	mux.HandleFunc("POST /v0.1/publish", m.publish)
 	mux.HandleFunc("POST /v0.1/validate", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"valid":true,"issues":[]}`) })
 	mux.HandleFunc("GET /v0.1/servers/{name}/versions/{version}", func(w http.ResponseWriter, r *http.Request) {
-		if entry, ok := m.entries[r.PathValue("name")+" "+r.PathValue("version")]; ok {
-			fmt.Fprintf(w, `{"server":%s,"_meta":{}}`, entry)
+		version := strings.Replace(r.PathValue("version"), "latest", m.latest, 1)
+		if entry, ok := m.entries[r.PathValue("name")+" "+version]; ok {
+			fmt.Fprintf(w, `{"server":%s,"_meta":{"io.modelcontextprotocol.registry/official":{"isLatest":%t}}}`, entry, version == m.latest)
 		} else {
 			refuseWith(w, http.StatusNotFound, "Server not found")
 		}
@@ -120,6 +125,7 @@ func (m *mockRegistry) publish(w http.ResponseWriter, r *http.Request) {
 		refuseWith(w, http.StatusBadRequest, "cannot publish duplicate version")
 	default:
 		m.entries[id] = string(body)
+		m.latest = max(m.latest, entry.Version) // the versions here sort as text
 		fmt.Fprintf(w, `{"server":%s,"_meta":{}}`, body)
 	}
 }
@@ -159,6 +165,11 @@ func TestPublishProvesTheDomainAndListsTheServer(t *testing.T) {
 	holds(t, s.fails("publish", "--proof-from", site), "Raise `version:`")
 	s.write("madoguchi.yaml", strings.Replace(proved, "version: 1.0.0\n", "", 1))
 	holds(t, s.run("publish", "--proof-from", site), "reads back as it was sent")
+
+	s.write("madoguchi.yaml", strings.Replace(proved, "1.0.0", "1.0.1", 1))
+	for range 2 { // when it is published, and when it is already listed
+		holds(t, s.fails("publish", "--proof-from", site), "1.0.1 is listed, but clients are given a higher one: 20")
+	}
 }
 
 func TestPublishWritesAValidServerJSON(t *testing.T) {
@@ -188,33 +199,42 @@ func TestPublishRefusesWhatTheRegistryWould(t *testing.T) {
 	}
 }
 
-func TestPublishForChatGPT(t *testing.T) {
+func TestPublishWritesThePluginPackage(t *testing.T) {
 	t.Parallel()
 	s := exampleShop(t, "bike-shop")
 	registry := startRegistry(s)
-	s.run("publish", "--chatgpt")
-	type testCase struct {
-		Description string  `json:"description"`
-		Prompt      string  `json:"user_prompt"`
-		Tools       *string `json:"tools_triggered"`
-		Expected    string  `json:"expected_output"`
+	s.run("publish", "--chatgpt", "--url", "https://shop.example/ai")
+	if registry.asked() != "" {
+		t.Errorf("the registry was asked for %s", registry.asked())
 	}
-	text := s.read("chatgpt-app-submission.json")
-	got := decode[struct {
-		Positive []testCase `json:"test_cases"`
-		Negative []testCase `json:"negative_test_cases"`
-	}](t, text)
-	if len(got.Positive) < 5 || len(got.Negative) < 3 || registry.asked() != "" {
-		t.Fatalf("too few cases, or the registry was asked:\n%s", text)
+	archive, err := zip.OpenReader(s.path("chatgpt-plugin.zip"))
+	must(t, err)
+	defer archive.Close()
+	read := func(name string) string {
+		text, err := fs.ReadFile(archive, name)
+		must(t, err)
+		return string(text)
 	}
-	for i, c := range append(got.Positive, got.Negative...) {
-		if c.Description == "" || c.Prompt == "" || c.Expected == "" || (c.Tools != nil) != (i < len(got.Positive)) {
-			t.Errorf("case %d is incomplete: %+v", i, c)
-		}
+	holds(t, read("mcp.json"), `"type": "streamable-http"`, `"url": "https://shop.example/ai/mcp"`)
+	holds(t, read("plugin.json"), `"name": "bike-shop"`, `"displayName": "バイク買取のまどぐち"`, `"category": "Business & Operations"`,
+		`"supportURL": "https://shop.example/ai"`, `"privacyPolicyURL": "https://shop.example/ai/privacy"`, `"logo": "./assets/logo.png"`,
+		`"demo_recording_url"`, `"release_notes"`, `"tools_triggered": "submit_kaitori_request"`, `"tools_triggered": "get_price"`)
+	if size, err := png.DecodeConfig(strings.NewReader(read("assets/logo.png"))); err != nil || size.Width != size.Height {
+		t.Errorf("the logo: %v, %v", size, err)
 	}
-	holds(t, text, `"schema_version": 1`, `"readOnlyHint": false`, `"destructiveHint": false`, "destructive_justification", `"tools_triggered": "submit_kaitori_request"`)
+	cases := decode[struct {
+		Extensions map[string]struct {
+			Review struct {
+				Cases map[string][]map[string]string `json:"test_cases"`
+			} `json:"review"`
+		} `json:"extensions"`
+	}](t, read("plugin.json")).Extensions["com.openai"].Review.Cases
+	if len(cases["positive"]) != 5 || len(cases["negative"]) != 3 || len(cases["positive"][0]) != 4 || len(cases["negative"][0]) != 2 {
+		t.Errorf("the cases are %v", cases)
+	}
+	holds(t, s.read("chatgpt-plugin-justifications.txt"), "submit_kaitori_request\nreadOnlyHint: false", "only returns a preview")
 
-	s = teaStall(t, "")
-	startRegistry(s)
-	holds(t, s.fails("publish", "--chatgpt"), "5 positive cases, and there are 1", "3 negative cases, and there are 0")
+	s.write("logo.png", read("assets/logo.png"))
+	s.write("madoguchi.yaml", strings.Replace(s.read("madoguchi.yaml"), "publish: {", "publish: {logo: logo.png, ", 1))
+	holds(t, s.run("publish", "--chatgpt", "--url", "https://shop.example", "--json"), `!"warning"`)
 }

@@ -1,5 +1,9 @@
-// Package publish lists a server in the MCP Registry, and writes what ChatGPT's
-// review asks for.
+// Package publish lists a server in the MCP Registry, and writes the plugin
+// package for ChatGPT's review.
+//
+// Each directory has a function that builds its document from the config, and
+// records in a report what the directory would refuse. [Review] runs only those
+// functions, so the check command and a real submission apply the same rules.
 package publish
 
 import (
@@ -7,7 +11,6 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,19 +59,30 @@ type header struct {
 func newEntry(cfg *config.Config, site *url.URL, now time.Time) entry {
 	labels := strings.Split(site.Hostname(), ".")
 	slices.Reverse(labels)
-	// The registry wants a new version each time, and orders them as semantic ones.
-	now = now.UTC()
-	dated := fmt.Sprintf("%d.%d.%d", now.Year(), int(now.Month())*100+now.Day(), now.Hour()*10000+now.Minute()*100+now.Second())
-	endpoint := remote{Type: "streamable-http", URL: site.String() + "/mcp"}
+	endpoint := remoteAt(site)
 	if cfg.Private && !signsIn(cfg) {
 		endpoint.Headers = []header{{"Authorization", "Bearer, a space, and your API key", true, true}}
 	}
 	return entry{
 		Schema: serverSchema, Name: strings.Join(labels, ".") + "/" + cfg.Name,
 		Title: strings.TrimSpace(cfg.Title), Description: strings.TrimSpace(cfg.Description),
-		Version: cmp.Or(cfg.Version, dated), Remotes: []remote{endpoint},
+		Version: cmp.Or(cfg.Version, datedVersion(now)), Remotes: []remote{endpoint},
 	}
 }
+
+func remoteAt(site *url.URL) remote {
+	return remote{Type: "streamable-http", URL: site.String() + "/mcp"}
+}
+
+// datedVersion stands in for a config's version. Both directories want a new
+// version each time, and order them as semantic ones.
+func datedVersion(now time.Time) string {
+	now = now.UTC()
+	return fmt.Sprintf("%d.%d.%d", now.Year(), int(now.Month())*100+now.Day(), now.Hour()*10000+now.Minute()*100+now.Second())
+}
+
+// exampleSite stands in for an address that is not known, so that the rest can be judged.
+func exampleSite() *url.URL { return &url.URL{Scheme: "https", Host: "shop.example"} }
 
 // parseSite spells a public address as the registry does: 日本語.jp as xn--wgv71a119e.jp.
 func parseSite(address string) (*url.URL, error) {
@@ -102,30 +116,30 @@ func reviewEntry(r *check.Report, cfg *config.Config) {
 		r.Fail(subject, "the title has %d characters, and may have %d", "title が %d 字です（上限は %d 字）", n, maxText).Fix("Shorten `title:`.", "`title:` を短くしてください。")
 	}
 	if !regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]*[a-zA-Z0-9]$`).MatchString(cfg.Name) {
-		r.Fail(subject, "the name %q is not accepted", "名前 %q は使えません", cfg.Name).
-			Fix("Write `name:` as in bike-shop, and put other text in `title:`.", "`name:` は bike-shop のような半角英数字にし、日本語の名前は `title:` に書いてください。")
+		refuseName(r, subject, cfg.Name)
 	}
 	if regexp.MustCompile(`^latest$|^[\^~<>=]|\s|\|\||(^|\.)[xX*](\.|$)`).MatchString(cfg.Version) || len(cfg.Version) > maxVersion {
-		r.Fail(subject, "%q is not one exact version", "%q は特定のバージョンではありません", cfg.Version).
-			Fix("Write `version:` as in 1.0.0, or leave it out.", "`version:` を 1.0.0 のように書くか、省略してください。")
+		refuseVersion(r, subject, cfg.Version)
 	}
 }
 
 func refuseSite(r *check.Report, address string) {
 	r.Fail("url", "directories take only a public https address on your own domain, not %q", "ディレクトリに登録できるのは、自分のドメインの https アドレスだけです（%q）", address).
-		Fix("Set `url:`, as in https://shop.example.", "`url:` を https://shop.example のように書いてください。")
+		Fix("Set `url:` or --url, as in https://shop.example.", "`url:` か --url に、https://shop.example のように指定してください。")
 }
 
-// write saves a document, and records whether it could.
-func write(r *check.Report, path string, document any) bool {
+func refuseName(r *check.Report, subject, name string) {
+	r.Fail(subject, "the name %q is not accepted", "名前 %q は使えません", name).
+		Fix("Write `name:` as in bike-shop, and put other text in `title:`.", "`name:` は bike-shop のような半角英数字にし、日本語の名前は `title:` に書いてください。")
+}
+
+func refuseVersion(r *check.Report, subject, version string) {
+	r.Fail(subject, "%q is not one exact version", "%q は特定のバージョンではありません", version).
+		Fix("Write `version:` as in 1.0.0, or leave it out.", "`version:` を 1.0.0 のように書くか、省略してください。")
+}
+
+// indented returns a document as a JSON file.
+func indented(document any) ([]byte, error) {
 	text, err := json.Marshal(document, jsontext.WithIndent("  "), json.Deterministic(true))
-	if err == nil {
-		err = os.WriteFile(path, append(text, '\n'), 0o644)
-	}
-	if err != nil {
-		r.Fail(path, "cannot be written", "書き込めません").Because(err)
-		return false
-	}
-	r.Pass(path, "written", "書き出しました")
-	return true
+	return append(text, '\n'), err
 }

@@ -28,7 +28,7 @@ type Options struct {
 	Registry string // there is no default here, so that nothing reaches the real one unasked
 	// ProofFrom stands in for the site's origin, where that cannot be reached by name.
 	ProofFrom string
-	Out       string // the path of server.json
+	Out       string // the file to write
 	DryRun    bool   // neither sign in nor publish
 }
 
@@ -76,7 +76,11 @@ func (p *run) prepare() bool {
 	} else {
 		p.Pass("key", "is kept in %s; never upload it", "%s に保管しています。サーバーにはアップロードしないでください", path)
 	}
-	return !p.Failed() && write(p.Report, p.Out, p.entry)
+	text, err := indented(p.entry)
+	if err != nil {
+		p.Fail(p.Out, "cannot be written", "書き込めません").Because(err)
+	}
+	return !p.Failed() && save(p.Report, p.Out, text)
 }
 
 // checkProof reads the proof as the registry will.
@@ -145,8 +149,9 @@ func (p *run) publish(ctx context.Context) bool {
 	switch listed, unread := p.registry.read(ctx, p.entry.Name, p.entry.Version); {
 	case unread != nil:
 		p.Fail("publish", "failed", "公開できませんでした").Because(err)
-	case reflect.DeepEqual(listed, p.entry):
+	case reflect.DeepEqual(listed.Server, p.entry):
 		p.Pass("publish", "%s %s is already listed, just like this", "%s %s は、同じ内容ですでに登録されています", p.entry.Name, p.entry.Version)
+		return true
 	default:
 		p.Fail("publish", "version %s is already listed, and cannot be changed", "バージョン %s は登録済みで、変更できません", p.entry.Version).Because(err).
 			Fix("Raise `version:`, or leave it out.", "`version:` を上げるか、省略してください。")
@@ -158,8 +163,13 @@ func (p *run) readBack(ctx context.Context) {
 	switch listed, err := p.registry.read(ctx, p.entry.Name, p.entry.Version); {
 	case err != nil:
 		p.Fail("entry", "was accepted, but cannot be read back", "受理されましたが、読み出せません").Because(err)
-	case !reflect.DeepEqual(listed, p.entry):
-		p.Fail("entry", "the registry lists something else than was sent", "レジストリの内容が、送ったものと違います").With(fmt.Sprintf("%+v", listed))
+	case !reflect.DeepEqual(listed.Server, p.entry):
+		p.Fail("entry", "the registry lists something else than was sent", "レジストリの内容が、送ったものと違います").With(fmt.Sprintf("%+v", listed.Server))
+	case listed.isSuperseded():
+		latest, _ := p.registry.read(ctx, p.entry.Name, "latest") // it only adds to the message
+		p.Fail("entry", "version %s is listed, but clients are given a higher one: %s", "バージョン %s は登録されましたが、利用者にはそれより大きいバージョンが示されます: %s",
+			p.entry.Version, cmp.Or(latest.Server.Version, "?")).
+			Fix("Raise `version:` above that one, or leave it out.", "`version:` をそれより大きくするか、省略してください。")
 	default:
 		p.Pass("entry", "reads back as it was sent", "送ったとおりに登録されています")
 	}

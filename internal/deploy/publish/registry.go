@@ -106,10 +106,24 @@ func (r registry) publish(ctx context.Context, token string, e entry) error {
 	return r.ask(ctx, "/publish", token, e, &struct{}{})
 }
 
-func (r registry) read(ctx context.Context, name, version string) (entry, error) {
-	var answer struct {
-		Server entry `json:"server"`
-	}
+// listed is an entry as the registry holds it.
+type listed struct {
+	Server entry `json:"server"`
+	Meta   struct {
+		Official struct {
+			IsLatest *bool `json:"isLatest"` // another registry may not say
+		} `json:"io.modelcontextprotocol.registry/official"`
+	} `json:"_meta"`
+}
+
+func (l listed) isSuperseded() bool {
+	isLatest := l.Meta.Official.IsLatest
+	return isLatest != nil && !*isLatest
+}
+
+// read returns one version of an entry. The version may be "latest".
+func (r registry) read(ctx context.Context, name, version string) (listed, error) {
+	var answer listed
 	err := r.ask(ctx, "/servers/"+url.PathEscape(name)+"/versions/"+url.PathEscape(version), "", nil, &answer)
-	return answer.Server, err
+	return answer, err
 }

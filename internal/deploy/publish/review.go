@@ -1,6 +1,8 @@
 package publish
 
 import (
+	"time"
+
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
@@ -10,7 +12,8 @@ import (
 // `publish:` names; of the others, one line says what they would ask for.
 func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
 	if cfg.Private && !signsIn(cfg) {
-		r.Warn("private", "ChatGPT and claude.ai cannot send an API key, so they cannot connect", "ChatGPT と claude.ai は API キーを送れないため、接続できません").
+		r.Warn("private", "ChatGPT cannot send an API key, and nor can claude.ai unless the account has request headers",
+			"ChatGPT は API キーを送れないため、接続できません。claude.ai も、リクエストヘッダーを設定できるアカウント以外は同じです").
 			Fix("For them, add OAuth under `auth:`, or remove `private:`.", "これらから使うには、`auth:` に OAuth を設定するか、`private:` を外してください。")
 	}
 	for _, directory := range []struct {
@@ -19,7 +22,7 @@ func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
 		review func(*check.Report)
 	}{
 		{"MCP Registry", len(cfg.Publish.RegistryProof) > 0, func(r *check.Report) { reviewEntry(r, cfg) }},
-		{"ChatGPT", cfg.Publish.OpenAIChallenge != "", func(r *check.Report) { newSubmission(r, cfg, listing); reviewDocuments(r, check.Error, cfg) }},
+		{chatGPT, cfg.Publish.OpenAIChallenge != "", func(r *check.Report) { newPlugin(r, cfg, listing, exampleSite(), time.Now()) }},
 	} {
 		own := &check.Report{Language: r.Language}
 		directory.review(own)
@@ -43,12 +46,3 @@ func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
 
 // signsIn reports whether people can sign in by OAuth, and so need no API key.
 func signsIn(cfg *config.Config) bool { return len(cfg.Auth.Issuers) > 0 }
-
-func reviewDocuments(r *check.Report, status check.Status, cfg *config.Config) {
-	for _, document := range []string{"privacy", "terms"} {
-		if !cfg.Pages.Has(document) {
-			r.Add(status, "ChatGPT", "the review asks for a public %s page", "審査には、公開された %s のページが必要です", document).
-				Fix("Name a file or an address in `pages.%s`.", "`pages.%s` にファイルかアドレスを指定してください。", document)
-		}
-	}
-}
