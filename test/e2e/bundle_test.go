@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"debug/elf"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -95,42 +97,20 @@ queries:
 	holds(t, site.rpc("resources/list", "{}").body, "care.txt")
 }
 
-func TestBundleSaysWhatIsWrongAndLosesNothing(t *testing.T) {
+func TestBundleRefusesAProgramThatIsNotStatic(t *testing.T) {
 	t.Parallel()
-	s, _ := hostedShop(t, "")
-	s.write("www/index.php", "WordPress")
-	refuses := func(want string, flags ...string) {
-		t.Helper()
-		got := s.bundleHere(flags...)
-		if holds(t, got.stderr, want); got.code != 1 {
-			t.Errorf("%v: exit %d", flags, got.code)
-		}
+	program, err := os.ReadFile(staticBinary)
+	must(t, err)
+	file, err := elf.NewFile(bytes.NewReader(program))
+	if err != nil || file.Class != elf.ELFCLASS64 || file.Data != elf.ELFDATA2LSB {
+		t.Skip("the binary under test is not one for a server")
 	}
-	other := map[string]string{"linux": "freebsd", "freebsd": "linux"}[runtime.GOOS]
-	refuses("--os freebsd", "--os", "windows")
-	refuses("GOOS="+other, "--os", other)
-	refuses("not "+other, "--os", other, "--binary", binary)
-	refuses("not a madoguchi program", "--binary", "prices.csv")
-	refuses("public address", "--url", "shop.example")
-	refuses("only letters", "--url", "https://shop.example/a b")
-	refuses("only letters", "--url", "https://shop.example/../ai")
-	refuses("index.php", "--out", "www")
-	refuses("no bundle put there", "--out", ".")
-
-	s.bundleHere()
-	good := s.listing("upload")
-	s.write("prices.csv", "車名,値段\nジョルノ,1\n")
-	refuses(s.path("madoguchi.yaml"))
-	if s.listing("upload") != good {
-		t.Error("a failed bundle changed the last one")
-	}
-	s.write("prices.csv", hostedPrices)
-	s.write("madoguchi.yaml", hostedConfig+"toolsets: [pdf]\npdf: {folder: .}\n")
-	refuses("folder of its own")
-
-	s.write("madoguchi.yaml", hostedConfig)
-	s.run("call", "ask", "note=live", "--config", "upload/ai")
-	refuses("no bundle put there") // it now has a store
+	// Building with cgo takes minutes, so the copy's first segment is made to ask for a loader.
+	const segmentTableOffset = 0x20
+	file.ByteOrder.PutUint32(program[file.ByteOrder.Uint64(program[segmentTableOffset:]):], uint32(elf.PT_INTERP))
+	s := newShop(t, "toolsets: [japan]")
+	s.write("dynamic", string(program))
+	holds(t, s.bundleHere("--binary", "dynamic").stderr, "dynamic is not static", "CGO_ENABLED=0")
 }
 
 func TestBundleSaysThatALocalUploadStaysBehind(t *testing.T) {

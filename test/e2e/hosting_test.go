@@ -376,4 +376,12 @@ func TestNotificationsFollowTheReplyALaterRequestAndCron(t *testing.T) {
 		host.cron(line)
 		return strings.Contains(hook.got.String(), receipt)
 	})
+
+	receipt = failOnce("by the script")
+	script := host.root.path(host.find("ai/private-*/cron.sh"))
+	must(t, os.Chmod(script, 0o755))
+	eventually(t, "the script's try", func() bool {
+		host.cron("* * * * * " + script)
+		return strings.Contains(hook.got.String(), receipt)
+	})
 }

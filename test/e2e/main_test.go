@@ -103,7 +103,8 @@ func raceReports(dir string) error {
 	return err
 }
 
-// TestScripts runs each script with madoguchi on PATH and the checkout at $ROOT.
+// TestScripts runs each script with madoguchi on PATH, the checkout at $ROOT, and
+// staticBinary at $STATIC.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	root := testenv.Root(t)
@@ -113,6 +114,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("GORACE", os.Getenv("GORACE"))
 			env.Setenv("ROOT", root)
+			env.Setenv("STATIC", staticBinary)
 			return nil
 		},
 	})

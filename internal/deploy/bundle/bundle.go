@@ -159,9 +159,12 @@ func (b *Bundle) addPapers() error {
 	if err := os.CopyFS(b.path(path.Join(b.layout.private(), licensesFolder)), licenses.Files); err != nil {
 		return err
 	}
+	script := path.Join(b.layout.private(), cronScript)
 	return errors.Join(
 		b.write(path.Join(b.layout.private(), stepsFile), []byte(b.steps(""))),
 		b.write(path.Join(b.layout.private(), cronFile), []byte(b.cronSchedule()+" "+b.cronCommand()+"\n")),
+		b.write(script, []byte("#!/bin/sh\ncd \"$(dirname \"$0\")/..\" && "+workCommand+"\n")),
+		os.Chmod(b.path(script), 0o755),
 	)
 }
 

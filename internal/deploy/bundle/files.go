@@ -27,7 +27,7 @@ type placedFile struct {
 // the rest in under its last name, where the owner can find it.
 func placeFiles(cfg *config.Config) []placedFile {
 	taken := map[string]bool{} // in lower case, as the owner's machine may not tell cases apart
-	reserved := []string{config.FileName, config.BundleFile, console.InvitationFile, rulesFile, blankPage, stepsFile, cronFile, contentsFile, licensesFolder}
+	reserved := []string{config.FileName, config.BundleFile, console.InvitationFile, rulesFile, blankPage, stepsFile, cronFile, cronScript, contentsFile, licensesFolder}
 	top := func(name string) string {
 		first, _, _ := strings.Cut(name, "/")
 		return strings.ToLower(first)
@@ -176,7 +176,7 @@ func (b *Bundle) copy(from, name string) error {
 }
 
 // asInOriginal makes a fault in the bundle's copy of the config name the file
-// that the owner must mend.
+// that the owner must fix.
 func (b *Bundle) asInOriginal(err error) error {
 	private, cfg := b.path(b.layout.private()), b.options.Config
 	return errors.New(strings.NewReplacer(filepath.Join(private, config.FileName), cfg.File, private, cfg.Dir).Replace(err.Error()))

@@ -20,6 +20,7 @@ const (
 	blankPage      = "index.html" // stands in for a listing where the rules are missing
 	stepsFile      = "README.txt"
 	cronFile       = "cron.txt"
+	cronScript     = "cron.sh" // for a host whose cron takes a file, as Lolipop's does
 	contentsFile   = "contents.txt"
 	licensesFolder = "licenses"
 	// rootFolder holds the program when the address has no path, since the web

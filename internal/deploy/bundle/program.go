@@ -2,10 +2,12 @@ package bundle
 
 import (
 	"debug/buildinfo"
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 )
 
 // serversFolder, beside the program in a release archive, holds the server binaries.
@@ -25,10 +27,10 @@ func (b *Bundle) findProgram() error {
 			if options.OS != runtime.GOOS {
 				return b.errorf("the program for %[1]s is missing: %[2]s\n"+
 					"Keep the archive's servers folder beside madoguchi. From source, build it and name it with --binary:\n"+
-					"  CGO_ENABLED=0 GOOS=%[1]s GOARCH=amd64 go build -o madoguchi-%[1]s ./cmd/madoguchi",
+					"  %[3]s",
 					"%[1]s 用のプログラムがありません: %[2]s\n"+
 						"ダウンロードしたファイルの servers フォルダを、madoguchi と同じ場所に置いてください。ソースから作る場合は、次でできたファイルを --binary で指定します:\n"+
-						"  CGO_ENABLED=0 GOOS=%[1]s GOARCH=amd64 go build -o madoguchi-%[1]s ./cmd/madoguchi", options.OS, options.Program)
+						"  %[3]s", options.OS, options.Program, buildCommand(options.OS))
 			}
 			options.Program = self
 		}
@@ -55,15 +57,30 @@ func (b *Bundle) checkProgram() error {
 		b.note("The program is built for %s, and most hosts need amd64. --binary names another.",
 			"このプログラムは %s 用ですが、多くのサーバーでは amd64 用が必要です。--binary で別のものを指定できます。", settings["GOARCH"])
 	}
-	if settings["CGO_ENABLED"] == "1" {
-		b.note("The program needs this machine's C library, which the host may lack. Build it with CGO_ENABLED=0 to be sure.",
-			"このプログラムはこのパソコンの C ライブラリを使うため、サーバーで動かないことがあります。CGO_ENABLED=0 を付けてビルドすると確実です。")
+	if !isStatic(program) {
+		return b.errorf("%s is not static: it needs a C library that the host may lack.\nBuild one that is, and name it with --binary:\n  %s",
+			"%s は静的リンクではないため、必要な C ライブラリがないサーバーでは動きません。\n次のコマンドで作り直し、--binary で指定してください:\n  %s",
+			program, buildCommand(b.options.OS))
 	}
 	if info.Main.Version != own.Main.Version {
 		b.note("The server's program is version %s, and this one is %s.",
 			"サーバー用プログラムのバージョン（%s）が、このプログラム（%s）と違います。", info.Main.Version, own.Main.Version)
 	}
 	return nil
+}
+
+// isStatic reports whether a program runs with no loader and no library of the host's.
+func isStatic(program string) bool {
+	file, err := elf.Open(program)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return !slices.ContainsFunc(file.Progs, func(segment *elf.Prog) bool { return segment.Type == elf.PT_INTERP })
+}
+
+func buildCommand(system string) string {
+	return "CGO_ENABLED=0 GOOS=" + system + " GOARCH=amd64 go build -ldflags=-s -o madoguchi-" + system + " ./cmd/madoguchi"
 }
 
 func (b *Bundle) addProgram() error {

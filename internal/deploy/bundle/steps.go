@@ -26,9 +26,12 @@ func (b *Bundle) steps(link string) string {
 		b.say("Open this address. It should say ok:\n  %[1]s/healthz\nThen test the rest from here:\n  madoguchi smoke %[1]s",
 			"次のアドレスをブラウザで開き、ok と出ることを確かめます。\n  %[1]s/healthz\n続けて、このパソコンから全体を検査します。\n  madoguchi smoke %[1]s", l.url()),
 		b.say("Add this cron line in the host's control panel. It sends again the notifications that failed.\n"+
-			"If your web root is another folder, change the path.\n  %s %s",
+			"If your web root is another folder, change the path.\n  %s %s\n"+
+			"If the panel asks for a file, as Lolipop's does, give this one, with permissions 755:\n  %s",
 			"サーバーの管理画面で cron を登録します。届かなかった通知を送り直すためのものです。\n"+
-				"公開フォルダの場所が違うときは、パスを直してください。\n  実行日時: %s（分 時 日 月 曜日）\n  コマンド: %s", b.cronSchedule(), b.cronCommand()),
+				"公開フォルダの場所が違うときは、パスを直してください。\n  実行日時: %s（分 時 日 月 曜日）\n  コマンド: %s\n"+
+				"ロリポップのようにファイルを指定する画面では、次のファイルのパーミッションを 755 にして指定します。\n  %s",
+			b.cronSchedule(), b.cronCommand(), path.Join(l.private(), cronScript)),
 	}
 	if link != "" {
 		steps = append(steps, b.say("Open this link to set the console's password. It works once, for 7 days. Show it to no one.\n  %s",
@@ -76,7 +79,10 @@ func (b *Bundle) cronSchedule() string {
 	return "*/10 * * * *"
 }
 
-// cronCommand also restores the execute bit, which each upload may lose.
+// workCommand runs in the program's folder. It also restores the execute bit,
+// which each upload may lose.
+const workCommand = "chmod 755 " + programFile + " && ./" + programFile + " work --once --config ."
+
 func (b *Bundle) cronCommand() string {
-	return fmt.Sprintf("cd $HOME/%s && chmod 755 %[2]s && ./%[2]s work --once --config .", path.Join(b.webRoot(), b.layout.folder), programFile)
+	return "cd $HOME/" + path.Join(b.webRoot(), b.layout.folder) + " && " + workCommand
 }
