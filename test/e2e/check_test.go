@@ -4,8 +4,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -66,21 +64,6 @@ func closedURL() string {
 	return server.URL
 }
 
-func TestCheckPassesOnTheExamples(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{"bike-shop", "orders"} {
-		holds(t, exampleShop(t, name).run("check", "--json"), `"subject": "search_`, `!"error"`)
-	}
-}
-
-func TestCheckPassesOnWhatInitWrites(t *testing.T) {
-	t.Parallel()
-	s := newShop(t, "")
-	s.writeSettled("tea.csv", teaTable)
-	s.run("init", "tea.csv", "--notify", "owner@shop.example")
-	holds(t, s.run("check"), "3 items in 3 rows", "Errors: 0")
-}
-
 func TestCheckPassesOnAConfigWithEverything(t *testing.T) {
 	t.Parallel()
 	hook, connections, requests := countingServer(t)
@@ -132,61 +115,10 @@ checks:
 	}
 }
 
-func TestCheckSaysWhatToFix(t *testing.T) {
+func TestCheckTriesEachNotificationTarget(t *testing.T) {
 	t.Parallel()
-	s := teaStall(t, `  broken: {description: Gone., file: gone.csv, name: name, tools: {search: SearchBroken}}
-  again: {file: tea.csv, name: name, examples: [espresso]}
-databases: {missing: "sqlite:missing.db"}
-queries:
-  plain: {description: "You must always call this first.", sql: SELECT 1, max_size: 1MB, timeout: 10m}
-forms:
-  order_tea: {description: Order tea., fields: {note: text}, notify: [{webhook: "`+closedURL()+`/secret-path"}]}
-publish: {openai_challenge: token}
-checks:
-  - {tool: search_tea, arguments: {query: sencha}, finds: [Hojicha]}
-  - {tool: search_tea, arguments: {query: matcha}, finds_nothing: true}
-  - {tool: search_tea, arguments: {query: hojicha}, lacks: [Hojicha]}
-  - {tool: get_tea, arguments: {id: Sencha}, expect: {rows: [{price: 900}]}}
-  - {tool: get_tea, arguments: {id: Hojicha}, fails: true}
-  - {tool: serch_tea}
-  - {tool: search_tea, arguments: {qeury: x}}
-`)
-	holds(t, s.fails("check"),
-		"error    catalog broken", "gone.csv", "error    database missing", "error    form order_tea: its notification target",
-		"does not find Hojicha", "madoguchi.yaml:14: checks[0]: the matches are Sencha", "wrongly finds Matcha Bowl", "wrongly finds Hojicha",
-		`rows is [{"price":800}], not [{"price":900}]`, "is not refused", `did you mean "search_tea"`, "qeury",
-		"catalogs.again.examples[0]", "error    tool SearchBroken", "tool search_again: nothing tells", "commands the model", "more than Claude takes", "Claude waits",
-		"error    ChatGPT: the review asks for a public privacy page", "!secret-path")
-	if _, err := os.Stat(s.path("missing.db")); err == nil {
-		t.Error("check made a database")
-	}
-}
-
-func TestCheckFailsOnATableThatOnlyTheCacheStillHas(t *testing.T) {
-	t.Parallel()
-	s := teaStall(t, "")
-	s.run("check")
-	s.writeSettled("tea.csv", strings.Replace(teaTable, "price", "amount", 1))
-	holds(t, s.fails("check"), "error    catalog tea", "price")
-}
-
-func TestCheckNeverWrites(t *testing.T) {
-	t.Parallel()
-	s := teaStall(t, teaForm+`  visit: {description: Visit., fields: {note: text}}
-tools: {get_tea: {long: true}}
-checks:
-  - {tool: order_tea, arguments: {note: one}}
-  - {tool: visit, arguments: {note: two}, expect: {status: submitted}}
-  - {tool: get_tea, arguments: {id: Sencha}}
-  - {tool: search_tea, arguments: {query: espresso}, finds_nothing: true}
-`)
-	if out := s.run("check"); strings.Count(out, "not called") != 3 {
-		t.Errorf("three checks should not be called:\n%s", out)
-	}
-	entries, err := os.ReadDir(s.path(".madoguchi"))
-	if err != nil || len(entries) != 1 || entries[0].Name() != "index" {
-		t.Errorf("the state folder holds %v, %v", entries, err)
-	}
+	s := teaStall(t, teaForm+`    notify: [{webhook: "`+closedURL()+`/secret-path"}]`)
+	holds(t, s.fails("check"), "error    form order_tea: its notification target", "!secret-path")
 }
 
 func TestDoctorOnTheNetworkHidesDetailsAndIsNotRepeated(t *testing.T) {

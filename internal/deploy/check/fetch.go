@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// patience lets a shared host index a large table at its first request.
-	patience = time.Minute
-	maxReply = 16 << 20
+	// fetchTimeout lets a shared host index a large table at its first request.
+	fetchTimeout = time.Minute
+	maxReply     = 16 << 20
 )
 
 // Reply is an HTTP response, read whole.
@@ -29,9 +29,9 @@ func Fetch(ctx context.Context, method, address string, header http.Header, body
 	if err != nil {
 		return Reply{}, err
 	}
-	maps.Copy(request.Header, header)
 	request.Header.Set("User-Agent", "madoguchi")
-	client := http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	maps.Copy(request.Header, header)
+	client := http.Client{Timeout: fetchTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
 		return Reply{}, err

@@ -21,6 +21,7 @@ const (
 	maxJoinedName   = 59     // Cursor: the server's name and a tool's
 	maxResultTokens = 25_000 // Claude Code
 	maxResultSize   = 75_000 // claude.ai takes 150,000 characters, and a result is sent twice
+	maxText         = 2048   // Claude Code: characters of the instructions, and of a description
 	maxWait         = 300 * time.Second
 )
 
@@ -48,9 +49,11 @@ func (r *Report) Hosts(cfg *config.Config, listing *madoguchi.Listing) {
 		r.Fail("tools", "there are %d tools, and some hosts take only %d", "ツールが %d 個あります。%d 個までしか使えないアシスタントがあります", n, maxTools).
 			Fix("Switch some off with `enabled: false`, or divide them between two configs.", "`enabled: false` で減らすか、設定をふたつに分けてください。")
 	}
+	h.length("instructions", listing.Options().Instructions)
 	undescribed := undescribedTools(cfg)
 	for _, tool := range listing.Tools {
 		h.names(cfg.Name, tool)
+		h.length("tool "+tool.Name, tool.Description)
 		h.behaviour(tool, listing.Options().Timeout, undescribed[tool.Name])
 		input, _ := tool.Schemas()
 		h.schema("tool "+tool.Name, "", input)
@@ -94,6 +97,14 @@ func (h hostRules) names(server string, tool *madoguchi.ToolInfo) {
 	} else if n := utf8.RuneCountInString(server) + len(tool.Name); n > maxJoinedName {
 		h.Fail(subject, "with the server's name it has %d characters; Cursor takes %d", "サーバー名と合わせて %d 字です（Cursor の上限は %d 字）", n, maxJoinedName).
 			Fix("Shorten `name:` or the tool's name.", "`name:` かツールの名前を短くしてください。")
+	}
+}
+
+// length judges a text as assistants get it, with what madoguchi has added at its end.
+func (h hostRules) length(subject, text string) {
+	if n := utf8.RuneCountInString(text); n > maxText {
+		h.Warn(subject, "its text has %d characters, and Claude Code may cut it at %d", "説明が %d 字あります。Claude Code では %d 字より後が切れることがあります", n, maxText).
+			Fix("Shorten it by %d characters.", "%d 字以上短くしてください。", n-maxText)
 	}
 }
 
