@@ -41,10 +41,11 @@ type Link struct {
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// Guard puts the protective headers on every reply of next, and turns away
-// unknown hosts and posts from other sites. Replies are no-store unless next
-// says otherwise.
+// Guard puts the protective headers on every reply of next, turns away unknown
+// hosts and posts from other sites, and redirects to https if the public address
+// has it. Replies are no-store unless next says otherwise.
 func (s *Site) Guard(next http.Handler) http.Handler {
+	next = s.requireHTTPS(next)
 	origins := http.NewCrossOriginProtection()
 	if public, err := url.Parse(s.Policy.PublicURL); err == nil && public.Host != "" {
 		// A proxy may have replaced Host, which is all that an old browser's Origin is compared with.

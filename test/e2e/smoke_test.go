@@ -20,21 +20,25 @@ checks:
   - {tool: order_tea, arguments: {note: one}}
 `
 
-// inFront puts a web server of ours before a site. Like nginx, it reads a request
-// whole before passing it on. Otherwise net/http closes the body when the reply
-// begins, and a proxy that has yet to see the body's end cuts that reply short
-// (go.dev/issue/40747).
+// inFront puts a web server of ours before a site.
 func inFront(t *testing.T, site string, handle func(w http.ResponseWriter, r *http.Request, next http.Handler)) string {
 	target, err := url.Parse(site)
 	must(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // a client that has gone needs no answer
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		handle(w, r, proxy)
-	}))
+	proxy := readingWhole(httputil.NewSingleHostReverseProxy(target))
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, proxy) }))
 	t.Cleanup(front.Close)
 	return front.URL
+}
+
+// readingWhole reads a request before a proxy passes it on, as nginx does. Otherwise
+// net/http closes the body when the reply begins, and a proxy that has yet to see
+// the body's end cuts that reply short (go.dev/issue/40747).
+func readingWhole(proxy http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // a client that has gone needs no answer
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		proxy.ServeHTTP(w, r)
+	})
 }
 
 func TestSmokeComparesTheServerWithTheLocalFiles(t *testing.T) {
@@ -120,6 +124,13 @@ func TestSmokeTellsWhoAnswered(t *testing.T) {
 		"redirect": {func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
 			http.Redirect(w, r, site+r.URL.Path, http.StatusMovedPermanently)
 		}, []string{"the address redirects", "Location: " + site}},
+		"filter on AI": {func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			if strings.HasPrefix(r.UserAgent(), "Claude-User") {
+				page(w, http.StatusForbidden, "Forbidden")
+			} else {
+				next.ServeHTTP(w, r)
+			}
+		}, []string{"error    Claude-User: the site turns", "AIクローラー遮断設定", "ok       ChatGPT-User", "Errors: 1,"}},
 		"lost header": {func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 			r.Header.Del("Authorization")
 			next.ServeHTTP(w, r)

@@ -50,6 +50,9 @@ var errNeedsKey = errors.New("credentials are needed")
 func (t *test) request(ctx context.Context, revision, method string, p params, result any) error {
 	header := t.withKey(http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}})
 	header.Set("MCP-Protocol-Version", revision)
+	if t.agent != "" {
+		header.Set("User-Agent", t.agent)
+	}
 	if revision == modern {
 		p.Meta = fmt.Appendf(nil, `{"%[1]sprotocolVersion":%[2]q,"%[1]sclientCapabilities":{}}`, "io.modelcontextprotocol/", modern)
 		header.Set("Mcp-Method", method)

@@ -39,6 +39,7 @@ type test struct {
 	Options
 	*check.Report
 	origin string
+	agent  string // the User-Agent to send, if not the usual one
 }
 
 // Run makes every test that the server lets it reach. Its error is for bad options.
@@ -113,6 +114,7 @@ func (t *test) pages(ctx context.Context, publicPath string) {
 	if t.record("store", t.askOK(ctx, base+"/readyz")) {
 		t.Pass("store", "ready", "準備できています")
 	}
+	t.plainHTTP(ctx, base)
 	for _, document := range []string{"privacy", "terms"} {
 		if !t.Config.Pages.Has(document) {
 			continue

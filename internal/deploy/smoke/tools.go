@@ -21,6 +21,7 @@ func (t *test) protocols(ctx context.Context) {
 		o, err := t.connect(ctx, revision)
 		if errors.Is(err, errNeedsKey) {
 			t.needsKey()
+			t.assistants(ctx)
 			return
 		}
 		if err == nil {
@@ -34,6 +35,7 @@ func (t *test) protocols(ctx context.Context) {
 	if working == "" {
 		return
 	}
+	t.assistants(ctx)
 	t.compareListing(offered)
 	t.Run(ctx, t.Cases, t.Listing, func(ctx context.Context, tool string, arguments jsontext.Value) (jsontext.Value, error) {
 		if err := t.mayCall(offered, tool); err != nil {
