@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -62,7 +63,7 @@ func (c *call) confirm(ctx context.Context) error {
 	}
 	t, err := c.unsealToken(ctx, sealed)
 	if errors.Is(err, errForged) {
-		return c.errorf(Invalid,
+		return c.badToken(
 			"This confirmation_token was not issued for these arguments, so nothing was done. Repeat the previewed arguments exactly, or call again without the token for a new preview.",
 			"この confirmation_token はこの内容に対するものではないため、何も行っていません。確認時と同じ内容で送るか、トークンなしで呼び出して確認をやり直してください。")
 	} else if err != nil {
@@ -109,7 +110,17 @@ func (c *call) offer(ctx context.Context, t token, warning string) error {
 	notice.Hint = l.Pick(
 		"Nothing has been done yet. Show the person this preview. If they agree, repeat the call within 10 minutes with the same arguments and confirmation_token.",
 		"まだ何も行っていません。この内容をご本人に見せてください。同意が得られたら、10分以内に同じ引数と confirmation_token でもう一度呼び出してください。")
+	c.result.Confirmation = &Confirmation{
+		Preview: c.preview, Arguments: c.args.appendJSON(nil, appendArgument), Warning: strings.TrimSpace(warning), Token: notice.Token,
+	}
 	return c.notify(notice)
+}
+
+// badToken refuses a token whose remedy is a new preview.
+func (c *call) badToken(english, japanese string) *Error {
+	refusal := c.errorf(Invalid, english, japanese)
+	refusal.Problems = []Problem{{Field: tokenArgument, Message: refusal.Message}}
+	return refusal
 }
 
 const linkLifetime = time.Hour

@@ -51,7 +51,7 @@ func (c *call) actOnce(ctx context.Context, t token) error {
 			return err
 		}
 		if t.expired() {
-			return c.errorf(Invalid,
+			return c.badToken(
 				"This confirmation has expired, and nothing was done. Call again without confirmation_token for a new preview.",
 				"確認の有効期限が切れたため、何も行っていません。confirmation_token なしで呼び出して確認をやり直してください。")
 		}

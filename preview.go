@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Preview is what a person sees before a tool acts.
@@ -16,6 +18,15 @@ type Preview struct {
 	Basis string
 	// Data is for the handler, which then acts on exactly what was shown.
 	Data any
+}
+
+// Confirmation is a call that waits for a person to agree, for a transport that
+// lays out the preview itself. Result.Structured says the same as text.
+type Confirmation struct {
+	Preview   Preview        // as the tool gave it, so Text may be empty
+	Arguments jsontext.Value // as the handler would get them
+	Warning   string         // why the person is asked again, or ""
+	Token     string
 }
 
 // PreviewOf returns what Tool.Preview gave for the call that ctx belongs to.

@@ -82,6 +82,8 @@ type Result struct {
 	Input map[string]InputRequest `json:"-"`
 	State string                  `json:"-"`
 
+	Confirmation *Confirmation `json:"-"` // set with a confirmation token
+
 	// Job is the job asked about, or the one that a tool call started; in the
 	// second case Structured holds its id as well.
 	Job *Job `json:"-"`

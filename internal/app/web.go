@@ -53,8 +53,9 @@ func (s *Site) mountWeb(mux *http.ServeMux) {
 		Site: frame, Server: s.app.Server(), Name: cfg.Name, Description: cfg.Description, Address: s.addressOf,
 		Intros: cfg.Pages.Intro, Documents: s.documents(),
 	}
-	for _, extend := range s.Added.Pages {
-		extend(&options)
+	options.Views = pages.Views{Tools: map[string]pages.View{}, Categories: map[string]pages.View{}}
+	for _, add := range s.Added.Pages {
+		add(options.Views)
 	}
 	for _, mount := range s.Added.Routes {
 		mount(mux, frame)

@@ -85,7 +85,7 @@ type Added struct {
 	Files        watch.Set
 	Notices      []string
 	Routes       []func(*http.ServeMux, *web.Site)
-	Pages        []func(*pages.Options)
+	Pages        []func(pages.Views)
 	Sections     []func() console.Section
 	PrivatePaths []string
 	// Tools are those that the config's entries make, even if they are switched off.
@@ -142,7 +142,7 @@ func (b *Builder) Routes(mount func(*http.ServeMux, *web.Site)) {
 }
 
 // Pages changes how the public pages show the feature's tools.
-func (b *Builder) Pages(extend func(*pages.Options)) { b.Added.Pages = append(b.Added.Pages, extend) }
+func (b *Builder) Pages(add func(pages.Views)) { b.Added.Pages = append(b.Added.Pages, add) }
 
 // Console adds a section to the owner's console.
 func (b *Builder) Console(section func() console.Section) {

@@ -74,14 +74,31 @@ func (t *Templates) RenderPart(w http.ResponseWriter, r *http.Request, name, par
 	t.execute(w, r, name, part, page.Status, page.Data)
 }
 
-func (t *Templates) execute(w http.ResponseWriter, r *http.Request, name, part string, status int, data any) {
-	html := bytes.NewBuffer(make([]byte, 0, 8<<10))
+// Part returns one template that the named file defines, for a page of another
+// package to hold. If that fails, it logs why and returns "".
+func (t *Templates) Part(r *http.Request, name, part string, data any) template.HTML {
+	html, ok := t.fill(r, name, part, data)
+	if !ok {
+		return ""
+	}
+	return template.HTML(html.String()) //nolint:gosec // html/template has escaped it
+}
+
+func (t *Templates) fill(r *http.Request, name, part string, data any) (html *bytes.Buffer, ok bool) {
+	html = bytes.NewBuffer(make([]byte, 0, 8<<10))
 	parsed, err := t.lookup(name, t.site.Base(r))
 	if err == nil {
 		err = parsed.ExecuteTemplate(html, part, data)
 	}
 	if err != nil {
 		t.site.Log.Error("a page was not rendered", "page", name, "error", err)
+	}
+	return html, err == nil
+}
+
+func (t *Templates) execute(w http.ResponseWriter, r *http.Request, name, part string, status int, data any) {
+	html, ok := t.fill(r, name, part, data)
+	if !ok {
 		http.Error(w, t.site.Language.Pick("This page cannot be shown.", "ページを表示できません。"), http.StatusInternalServerError)
 		return
 	}

@@ -19,13 +19,14 @@ import (
 type Set struct {
 	site     *site.Builder
 	catalogs map[string]*Catalog
+	pages    map[string]*catalogPages
 	overlay  *Mirror
 }
 
 // Setup adds each catalog's tools, its pages, and the console's pages for prices and misses.
 func Setup(ctx context.Context, b *site.Builder, databases *query.Databases) (_ *Set, err error) {
 	type overlayKey struct{ store *store.Store }
-	s := &Set{site: b, catalogs: map[string]*Catalog{}}
+	s := &Set{site: b, catalogs: map[string]*Catalog{}, pages: map[string]*catalogPages{}}
 	s.overlay, err = site.Keep(b, overlayKey{b.Store}, func() (*Mirror, error) {
 		return NewMirror(b.Store, string(b.Config.State), b.Log), nil
 	})
@@ -37,9 +38,10 @@ func Setup(ctx context.Context, b *site.Builder, databases *query.Databases) (_ 
 	}
 	b.Health(s.examineCatalogs)
 	b.Console(s.consoleSection)
-	b.Pages(s.extendPages)
+	b.Pages(s.addViews)
 	var problems []error
-	for i := range b.Config.Catalogs {
+	for i, entry := range b.Config.Catalogs {
+		s.pages[entry.Key] = &catalogPages{entry: &b.Config.Catalogs[i]}
 		problems = append(problems, s.addCatalog(ctx, &b.Config.Catalogs[i], databases))
 	}
 	return s, errors.Join(problems...)

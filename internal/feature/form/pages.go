@@ -1,16 +1,51 @@
 package form
 
-import "github.com/madoguchi-mcp/madoguchi/internal/web/pages"
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
-// extendPages leads from each item's page to the forms that ask for such an item.
-func (d *Desk) extendPages(options *pages.Options) {
-	for _, entry := range d.cfg.Forms {
-		for _, field := range entry.Fields {
-			for i := range options.Catalogs {
-				if c := &options.Catalogs[i]; c.Name == field.Catalog {
-					c.Forms = append(c.Forms, pages.ItemField{Tool: entry.Key, Field: field.Key})
-				}
-			}
+	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
+)
+
+// view says how the public pages show a form.
+func (d *Desk) view(entry config.Form, catalogs *catalog.Set) pages.View {
+	t := &tool{Desk: d, form: entry}
+	view := pages.View{
+		Icon: "mail", Featured: true, ForAssistants: true,
+		Boxes: map[string]func(*pages.Visit, *pages.Control){}, Preview: t.showPreview, Receipt: t.showReceipt,
+	}
+	for _, field := range entry.Fields {
+		if field.Catalog != "" {
+			view.Boxes[field.Key] = catalogs.LinkForm(field.Catalog, entry.Key, field.Key)
 		}
 	}
+	return view
+}
+
+// showPreview says all that previewText does, with an item's rows as a table.
+func (t *tool) showPreview(v *pages.Visit, preview madoguchi.Preview) []pages.Passage {
+	answers := preview.Data.(*store.Submission).Answers
+	passages := []pages.Passage{{Text: t.previewHeading()}}
+	for _, a := range answers {
+		passage := pages.Passage{Label: a.Label, Text: a.Value}
+		var quote Quote
+		if json.Unmarshal(a.Quote, &quote) == nil {
+			passage.Sheet = new(v.SheetOf(pages.RowsOf(quote.Rows)))
+		}
+		passages = append(passages, passage)
+	}
+	for _, note := range t.previewNotes(answers) {
+		passages = append(passages, pages.Passage{Text: note})
+	}
+	return passages
+}
+
+func (t *tool) showReceipt(result jsontext.Value) (number, message string) {
+	var r receipt
+	_ = json.Unmarshal(result, &r) // submit encoded it
+	return r.Receipt, t.form.Reply
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
 // Setup adds a tool for each of `forms:`, and the console's inbox.
@@ -22,7 +23,6 @@ func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error
 	b.Health(d.examineDeliveries)
 	b.Health(func(ctx context.Context, r *check.Report) { d.examineForms(ctx, r, b.Mode) })
 	b.Console(d.inboxSection)
-	b.Pages(d.extendPages)
 
 	sources := Sources{Calendars: calendars, Quote: quoteFrom(catalogs)}
 	for _, entry := range b.Config.Forms {
@@ -32,6 +32,8 @@ func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error
 		if err := b.Adjust(entry.Place, entry.ToolOptions, entry.Key); err != nil {
 			return err
 		}
+		view := d.view(entry, catalogs)
+		b.Pages(func(views pages.Views) { views.Tools[entry.Key] = view })
 		if len(entry.Notify) == 0 && !entry.Off() {
 			b.Notice("The form %s notifies no one. Its requests are stored, and `madoguchi requests list` shows them; add `notify:` to hear of each.",
 				"フォーム %s には通知先がありません。依頼は保存され、`madoguchi requests list` で確認できます。通知を受け取るには `notify:` を追加してください。", entry.Key)

@@ -105,11 +105,20 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*store.Subm
 }
 
 func (t *tool) previewText(answers []store.Answer) string {
-	text := fmt.Sprintf(t.lang.Pick("This request will be sent to %s.\n", "次の内容を%sに送信します。\n"), cmp.Or(t.cfg.Title, t.lang.Pick("the shop", "お店")))
+	text := t.previewHeading() + "\n"
 	if t.form.Title != "" {
 		text += "\n" + t.form.Title
 	}
-	text += "\n" + Describe(answers)
+	return strings.TrimSpace(text + "\n" + Describe(answers) + "\n" + strings.Join(t.previewNotes(answers), "\n"))
+}
+
+func (t *tool) previewHeading() string {
+	shop := cmp.Or(t.cfg.Title, t.lang.Pick("the shop", "お店"))
+	return t.lang.Sprintf("This request will be sent to %s.", "次の内容を%sに送信します。", shop)
+}
+
+// previewNotes are the catalogs' notes, and what becomes of personal details.
+func (t *tool) previewNotes(answers []store.Answer) []string {
 	var notes, personal []string
 	for _, a := range answers {
 		var quote Quote
@@ -124,7 +133,7 @@ func (t *tool) previewText(answers []store.Answer) string {
 		notes = append(notes, fmt.Sprintf(t.lang.Pick("Your personal details (%s) are %s", "個人情報（%s）は、%s"),
 			strings.Join(personal, t.lang.Pick(", ", "、")), t.retentionRule()))
 	}
-	return strings.TrimSpace(text + "\n" + strings.Join(notes, "\n"))
+	return notes
 }
 
 func (t *tool) submit(ctx context.Context, _ madoguchi.Args) (receipt, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/holidayfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
 // Setup adds the toolset if the config asks for it. It returns the calendars in
@@ -34,6 +35,9 @@ func Setup(b *site.Builder) (_ calendar.Set, err error) {
 	if !b.HasToolset("japan") {
 		return calendars, nil
 	}
+	b.Pages(func(views pages.Views) {
+		views.Categories["japan"] = pages.View{Icon: "calculator", Measures: []string{"years_months_days", "weeks_and_days"}}
+	})
 	return calendars, Add(b.Server, Options{Language: b.Config.Language, Calendars: calendars, Rates: b.Config.TaxSchedule(), Now: time.Now})
 }
 

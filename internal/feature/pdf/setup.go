@@ -15,6 +15,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
 const resultSweep = time.Minute
@@ -40,6 +41,7 @@ func Setup(b *site.Builder) error {
 	b.Health(t.examineFont)
 	b.Health(func(_ context.Context, r *check.Report) { examineFolder(r, string(settings.Folder)) })
 	b.Routes(func(mux *http.ServeMux, _ *web.Site) { mux.Handle("GET "+LinkPath, t) })
+	b.Pages(func(views pages.Views) { views.Categories["document"] = pages.View{Icon: "file"} })
 	if documents {
 		if err := t.AddTo(b.Server); err != nil {
 			return err

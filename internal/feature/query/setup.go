@@ -12,6 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
 // Databases are the config's `databases:`, with the queries that use them.
@@ -38,6 +39,7 @@ func Setup(b *site.Builder) (*Databases, error) {
 		}
 	}
 	b.Health(d.examine)
+	b.Pages(func(views pages.Views) { views.Categories["query"] = pages.View{Icon: "search"} })
 	var problems []error
 	for i := range b.Config.Queries {
 		entry := &b.Config.Queries[i]

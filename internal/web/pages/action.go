@@ -3,7 +3,6 @@ package pages
 import (
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -27,12 +26,12 @@ type action struct {
 // stepPage is a preview, a job under way, or the end.
 type stepPage struct {
 	Title, To string
-	Kept      []*control
+	Kept      []*Control
 	Editable  bool
 	Steps     bool // it is one of filling in, checking and done
 
 	Token   string
-	Preview []passage
+	Preview []Passage
 	Stale   bool
 
 	Job    *madoguchi.Job
@@ -40,15 +39,15 @@ type stepPage struct {
 }
 
 // act calls the tool, with the token of a preview if the person has agreed to one.
-func (p *pages) act(v *visit, a action, token string) {
+func (p *pages) act(v *Visit, a action, token string) {
 	request := madoguchi.Request{Name: a.tool.Name, Arguments: a.arguments}
 	if token != "" && a.tool.Risk == madoguchi.Confirm {
 		open := slices.Clone(a.arguments[:len(a.arguments)-1])
 		request.Arguments = append(appendText(append(appendText(open, tokenArgument), ':'), token), '}')
 	}
-	result, failure := p.call(v, request, callmode.Mode{ConfirmationID: a.pendingID})
-	// The remedy that such a message gives an assistant is taken here for the person.
-	if failure != nil && token != "" && failure.Code == madoguchi.Invalid && strings.Contains(failure.Message, tokenArgument) {
+	result, failure := v.call(request, callmode.Mode{ConfirmationID: a.pendingID})
+	aboutToken := func(problem madoguchi.Problem) bool { return problem.Field == tokenArgument }
+	if failure != nil && token != "" && slices.ContainsFunc(failure.Problems, aboutToken) { // the remedy is a new preview
 		a.stale = true
 		p.act(v, a, "")
 		return
@@ -57,7 +56,7 @@ func (p *pages) act(v *visit, a action, token string) {
 }
 
 // report shows how a call ended, or the step that it waits at.
-func (p *pages) report(v *visit, a action, result *madoguchi.Result, failure *madoguchi.Error) {
+func (p *pages) report(v *Visit, a action, result *madoguchi.Result, failure *madoguchi.Error) {
 	if failure == nil && result.Job != nil {
 		result, failure = p.outcomeOfJob(result)
 	}
@@ -66,17 +65,17 @@ func (p *pages) report(v *visit, a action, result *madoguchi.Result, failure *ma
 		p.renderForm(v, a.form, failure)
 		return
 	case failure != nil:
-		p.Site.Fail(v.w, v.r, p.status(v, failure), p.explain(failure))
+		p.Site.Fail(v.W, v.R, v.Status(failure), p.Explain(failure))
 		return
 	}
 	page, status := stepPage{Title: a.tool.Title, To: a.to, Kept: a.kept(), Editable: a.form != nil}, http.StatusOK
 	page.Steps = page.Editable && a.form.Confirms
-	switch notice := nodeOf(result.Structured); {
+	switch {
 	case result.Job != nil:
 		page.Job, status = result.Job, http.StatusAccepted
-	case a.tool.Risk == madoguchi.Confirm && notice.member("status").text == madoguchi.StatusConfirmationRequired:
-		page.Token, page.Stale = notice.member(tokenArgument).text, a.stale
-		page.Preview = p.preview(v, a, notice.member("preview").text)
+	case result.Confirmation != nil:
+		page.Token, page.Stale = result.Confirmation.Token, a.stale
+		page.Preview = p.preview(v, a.tool, result.Confirmation)
 	case a.form != nil && a.form.Reads:
 		a.form.Answer = p.answerOf(a.tool, result, nodeOf(a.arguments))
 		p.renderForm(v, a.form, nil)
@@ -95,15 +94,15 @@ func (p *pages) outcomeOfJob(result *madoguchi.Result) (*madoguchi.Result, *mado
 	case job.Error != nil:
 		return nil, job.Error
 	case job.Status != madoguchi.JobWorking:
-		return nil, madoguchi.Errorf(madoguchi.Cancelled, "%s", p.pick("The work did not finish.", "処理は完了しませんでした。"))
+		return nil, madoguchi.Errorf(madoguchi.Cancelled, "%s", p.Language.Pick("The work did not finish.", "処理は完了しませんでした。"))
 	}
 	return result, nil
 }
 
 // kept returns what the next step must post again.
-func (a action) kept() (values []*control) {
+func (a action) kept() (values []*Control) {
 	if a.form != nil {
-		a.form.root.walk(func(c *control) {
+		a.form.root.walk(func(c *Control) {
 			if c.Members == nil && c.Name != "" {
 				values = append(values, c)
 			}

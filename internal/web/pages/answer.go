@@ -19,7 +19,7 @@ const (
 
 // answer is a tool's result, laid out for a person.
 type answer struct {
-	Headlines, Facts []fact
+	Headlines, Facts []Fact
 	Texts            []string
 	Files            []download
 	Cut, Nothing     bool
@@ -27,16 +27,17 @@ type answer struct {
 	Receipt, Message string // of a request that was stored
 }
 
-// fact is one member of a result. One of the last four is set.
-type fact struct {
+// A Fact is one member of a result. One of the last four is set.
+type Fact struct {
 	Label string
 	Text  string
 	List  []string
-	Table *table
-	Facts []fact
+	Table *Table
+	Facts []Fact
 }
 
-type table struct {
+// A Table is rows with their columns' labels.
+type Table struct {
 	Columns []cell
 	Rows    [][]cell
 }
@@ -54,9 +55,10 @@ type download struct {
 // answerOf lays out a result. The first few values that do not merely repeat an
 // argument are its headlines.
 func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arguments node) *answer {
-	root, a := nodeOf(result.Structured), &answer{}
-	if tool.Category == "form" {
-		return receiptOf(root)
+	root, a, view := nodeOf(result.Structured), &answer{}, p.Views.of(tool)
+	if view.Receipt != nil {
+		a.Receipt, a.Message = view.Receipt(result.Structured)
+		return a
 	}
 	a.Cut = root.member("truncated").kind == 't'
 	candidates := maxHeadlines
@@ -67,7 +69,11 @@ func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arg
 		if member.empty() || p.unread(root, member.name) {
 			continue
 		}
-		f := p.factOf(member, fieldNamed(tool.Output, member.name))
+		field := fieldNamed(tool.Output, member.name)
+		f := p.factOf(member, field)
+		if slices.Contains(view.Measures, member.name) {
+			f = Fact{Label: f.Label, Text: p.measure(member, field)}
+		}
 		if candidates > 0 && !member.nested() && member.text != arguments.member(member.name).text {
 			if candidates--; !member.isBoolean() && utf8.RuneCountInString(f.Text) <= maxHeadlineLength {
 				a.Headlines = append(a.Headlines, f)
@@ -83,16 +89,6 @@ func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arg
 	return a
 }
 
-// receiptOf keeps of the message what follows the sentence with the number, which
-// the page shows by itself.
-func receiptOf(result node) *answer {
-	a := &answer{Receipt: result.member("receipt").text, Message: result.member("message").text}
-	if _, rest, found := strings.Cut(a.Message, a.Receipt); found {
-		a.Message = strings.TrimSpace(strings.TrimPrefix(rest, firstSentence(rest)))
-	}
-	return a
-}
-
 // unread reports whether a result's member is for programs, or is the other
 // language's twin of a member, as weekday and weekday_ja are.
 func (p *pages) unread(result node, name string) bool {
@@ -104,15 +100,11 @@ func (p *pages) unread(result node, name string) bool {
 		japanese != (p.Site.Language == madoguchi.Japanese) && !result.member(twin).empty()
 }
 
-func (p *pages) factOf(n node, field *madoguchi.Field) fact {
-	f := fact{Label: labelOf(field)}
+func (p *pages) factOf(n node, field *madoguchi.Field) Fact {
+	f := Fact{Label: labelOf(field)}
 	switch {
 	case !n.nested():
 		f.Text = p.say(n)
-	case n.kind == '{' && isMeasure(field):
-		for _, part := range n.members {
-			f.Text += p.say(part) + p.pick(" ", "") + strings.ToLower(labelOf(fieldNamed(field.Fields, part.name))) + " "
-		}
 	case n.kind == '{':
 		for _, member := range n.members {
 			if !member.empty() {
@@ -131,17 +123,17 @@ func (p *pages) factOf(n node, field *madoguchi.Field) fact {
 	return f
 }
 
-// isMeasure reports whether an object is one amount in several units, such as
-// years, months and days.
-func isMeasure(f *madoguchi.Field) bool {
-	return len(f.Fields) > 0 && !slices.ContainsFunc(f.Fields, func(part madoguchi.Field) bool {
-		return part.Type != madoguchi.Integer || !strings.HasSuffix(part.Name, "s")
-	})
+// measure writes one amount in several units, as in "3 years 2 months".
+func (p *pages) measure(n node, field *madoguchi.Field) (text string) {
+	for _, part := range n.members {
+		text += p.say(part) + p.Language.Pick(" ", "") + strings.ToLower(labelOf(fieldNamed(field.Fields, part.name))) + " "
+	}
+	return text
 }
 
 // tableOf gives a column to each member that any of the rows has.
-func (p *pages) tableOf(rows []node, fields []madoguchi.Field) *table {
-	t, columnOf := &table{}, map[string]int{}
+func (p *pages) tableOf(rows []node, fields []madoguchi.Field) *Table {
+	t, columnOf := &Table{}, map[string]int{}
 	for _, row := range rows {
 		for _, member := range row.members {
 			at, known := columnOf[member.name]

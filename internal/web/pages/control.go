@@ -14,8 +14,8 @@ import (
 // maxRows bounds a list of objects in a form.
 const maxRows = 100
 
-// control is the part of a form that stands for one argument.
-type control struct {
+// A Control is the part of a form that stands for one argument.
+type Control struct {
 	Kind        string // a type of input, or textarea, select, chosen, group or rows
 	Name        string // the argument's path, as the core's problems spell it: lines[2].amount
 	Label, Help string
@@ -23,19 +23,20 @@ type control struct {
 	Problem     string
 	Required    bool
 	Optional    bool // is marked so
-	Choices     []choice
+	Choices     []Choice
 	Blank       bool       // a select has an empty choice
-	Members     []*control // of a group; or the rows, each a group
+	Members     []*Control // of a group; or the rows, each a group
 
 	InputMode, Autocomplete string
 	Live                    string   // the search that completes it
-	Candidates              []choice // items that Value may mean
+	Candidates              []Choice // items that Value may mean
 	Chosen                  string   // the name of the item whose id is Value
 
 	field *madoguchi.Field
 }
 
-type choice struct{ Value, Label string }
+// A Choice is one of the values that a Control offers.
+type Choice struct{ Value, Label string }
 
 // formReader makes controls, and fills them with what was posted.
 type formReader struct {
@@ -46,8 +47,8 @@ type formReader struct {
 }
 
 // controls returns those of fields, whose posted names start with prefix.
-func (r formReader) controls(fields []madoguchi.Field, prefix string, required bool) []*control {
-	var controls []*control
+func (r formReader) controls(fields []madoguchi.Field, prefix string, required bool) []*Control {
+	var controls []*Control
 	for i := range fields {
 		if f := &fields[i]; prefix != "" || f.Name != tokenArgument {
 			controls = append(controls, r.control(f, prefix+f.Name, required && !f.Optional))
@@ -56,8 +57,8 @@ func (r formReader) controls(fields []madoguchi.Field, prefix string, required b
 	return controls
 }
 
-func (r formReader) control(f *madoguchi.Field, name string, required bool) *control {
-	c := &control{Kind: "text", Name: name, Label: labelOf(f), Value: f.Default, Required: required, Blank: f.Default == "", field: f}
+func (r formReader) control(f *madoguchi.Field, name string, required bool) *Control {
+	c := &Control{Kind: "text", Name: name, Label: labelOf(f), Value: f.Default, Required: required, Blank: f.Default == "", field: f}
 	if r.help && f.Labels == nil { // else the description explains values that nobody sees
 		c.Help = f.Description
 	}
@@ -70,17 +71,17 @@ func (r formReader) control(f *madoguchi.Field, name string, required bool) *con
 	case f.Type == madoguchi.Array && len(f.Items.Fields) > 0:
 		c.Kind, c.Value, c.Members = "rows", "", r.rows(f.Items, name)
 	case f.Type == madoguchi.Array:
-		c.Kind, c.Help = "textarea", strings.TrimSpace(c.Help+" "+r.pick("One to a line.", "1 行にひとつずつ入力してください。"))
+		c.Kind, c.Help = "textarea", strings.TrimSpace(c.Help+" "+r.Language.Pick("One to a line.", "1 行にひとつずつ入力してください。"))
 	case f.Type == madoguchi.Boolean && f.Default != "":
 		if c.Kind = "checkbox"; r.posted && !r.values.Has(name) {
 			c.Value = "false"
 		}
 	case f.Type == madoguchi.Boolean:
-		c.Kind, c.Choices = "select", []choice{{"true", r.pick("Yes", "はい")}, {"false", r.pick("No", "いいえ")}}
+		c.Kind, c.Choices = "select", []Choice{{"true", r.Language.Pick("Yes", "はい")}, {"false", r.Language.Pick("No", "いいえ")}}
 	case f.Enum != nil:
 		c.Kind = "select"
 		for _, value := range f.Enum {
-			c.Choices = append(c.Choices, choice{value, cmp.Or(f.Labels[value], value)})
+			c.Choices = append(c.Choices, Choice{value, cmp.Or(f.Labels[value], value)})
 		}
 	default:
 		c.chooseInput()
@@ -95,7 +96,7 @@ func plainBreaks(text string) string {
 
 // chooseInput leaves all checking to the core: a browser's own would refuse
 // full-width digits and letters, and cut pasted text short.
-func (c *control) chooseInput() {
+func (c *Control) chooseInput() {
 	switch f := c.field; {
 	case f.Format == "multiline", f.Type == madoguchi.Object:
 		c.Kind = "textarea"
@@ -115,12 +116,12 @@ func (c *control) chooseInput() {
 }
 
 // rows returns the rows that were filled in, numbered afresh, and an empty one.
-func (r formReader) rows(item *madoguchi.Field, name string) []*control {
+func (r formReader) rows(item *madoguchi.Field, name string) []*Control {
 	nameOf := func(i int) string { return name + "[" + strconv.Itoa(i) + "]" }
-	var rows []*control
+	var rows []*Control
 	for i := 0; i < maxRows && r.hasAny(item.Fields, nameOf(i)+"."); i++ {
 		if row := r.control(item, nameOf(i), false); row.touched() {
-			row.walk(func(c *control) { c.Name = nameOf(len(rows)) + strings.TrimPrefix(c.Name, nameOf(i)) })
+			row.walk(func(c *Control) { c.Name = nameOf(len(rows)) + strings.TrimPrefix(c.Name, nameOf(i)) })
 			rows = append(rows, row)
 		}
 	}
@@ -136,7 +137,7 @@ func (r formReader) hasAny(fields []madoguchi.Field, prefix string) bool {
 	})
 }
 
-func (c *control) walk(visit func(*control)) {
+func (c *Control) walk(visit func(*Control)) {
 	visit(c)
 	for _, member := range c.Members {
 		member.walk(visit)
@@ -144,13 +145,13 @@ func (c *control) walk(visit func(*control)) {
 }
 
 // touched reports whether c holds more than an empty form does.
-func (c *control) touched() bool {
-	return c.Problem != "" || c.Value != "" && c.Value != c.field.Default || slices.ContainsFunc(c.Members, (*control).touched)
+func (c *Control) touched() bool {
+	return c.Problem != "" || c.Value != "" && c.Value != c.field.Default || slices.ContainsFunc(c.Members, (*Control).touched)
 }
 
 // appendArgument writes the control's value. Every scalar goes as text, which
 // the core reads as the field's type.
-func (c *control) appendArgument(out []byte) []byte {
+func (c *Control) appendArgument(out []byte) []byte {
 	switch {
 	case c.Kind == "group":
 		out = append(out, '{')

@@ -25,15 +25,15 @@ type documentPage struct {
 	HTML        template.HTML
 }
 
-func (p *pages) document(v *visit, document Document) {
+func (p *pages) document(v *Visit, document Document) {
 	if document.URL != "" {
-		http.Redirect(v.w, v.r, document.URL, http.StatusFound)
+		http.Redirect(v.W, v.R, document.URL, http.StatusFound)
 		return
 	}
 	page, err := readDocument(document)
 	if err != nil {
 		p.Site.Log.Error("a page was not read", "page", document.Route, "error", err)
-		p.Site.Fail(v.w, v.r, http.StatusServiceUnavailable, p.pick("This page cannot be read just now.", "現在、このページを読み込めません。"))
+		p.Site.Fail(v.W, v.R, http.StatusServiceUnavailable, p.Language.Pick("This page cannot be read just now.", "現在、このページを読み込めません。"))
 		return
 	}
 	v.cacheable()

@@ -17,8 +17,8 @@ type Links func(ctx context.Context, secret string) (*madoguchi.Pending, error)
 // The link is the credential: whoever has it acts as the caller who asked for it.
 func MountLinks(mux *http.ServeMux, options Options, links Links) {
 	p := newPages(options)
-	p.handle(mux, "GET "+LinkPath+"{secret}", func(v *visit) { p.confirm(v, links, "") })
-	p.handle(mux, "POST "+LinkPath+"{secret}", func(v *visit) {
+	p.handle(mux, "GET "+LinkPath+"{secret}", func(v *Visit) { p.confirm(v, links, "") })
+	p.handle(mux, "POST "+LinkPath+"{secret}", func(v *Visit) {
 		if values, ok := p.readForm(v); ok {
 			p.confirm(v, links, values.Get(tokenArgument))
 		}
@@ -26,12 +26,12 @@ func MountLinks(mux *http.ServeMux, options Options, links Links) {
 }
 
 // confirm without a token only previews, or repeats the result of a link that was used.
-func (p *pages) confirm(v *visit, links Links, token string) {
-	secret := v.r.PathValue("secret")
+func (p *pages) confirm(v *Visit, links Links, token string) {
+	secret := v.R.PathValue("secret")
 	pending, err := links(v.ctx(), secret)
 	if err != nil {
 		p.Site.Log.Error("a confirmation link was not read", "error", err)
-		p.Site.Fail(v.w, v.r, http.StatusServiceUnavailable, p.pick(
+		p.Site.Fail(v.W, v.R, http.StatusServiceUnavailable, p.Language.Pick(
 			"The link cannot be read just now. Please try again later.", "現在、リンクの内容を読み込めません。しばらくしてからお試しください。"))
 		return
 	}
@@ -39,11 +39,11 @@ func (p *pages) confirm(v *visit, links Links, token string) {
 	if pending != nil {
 		pending.Caller.Address = v.caller.Address
 		v.caller = pending.Caller
-		tool = v.tool(pending.Tool)
+		tool = v.Tool(pending.Tool)
 	}
 	// If the owner has lowered the risk since, merely opening the link would act.
 	if tool == nil || tool.Risk != madoguchi.Confirm {
-		p.Site.Fail(v.w, v.r, http.StatusNotFound, p.pick(
+		p.Site.Fail(v.W, v.R, http.StatusNotFound, p.Language.Pick(
 			"This link is wrong or has expired; a link lasts an hour. If you have not yet pressed its button, ask your assistant for a new one.",
 			"このリンクは正しくないか、有効期限（1 時間）が切れています。まだボタンを押していない場合は、アシスタントに新しいリンクを頼んでください。"))
 		return

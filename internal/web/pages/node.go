@@ -74,9 +74,9 @@ func (n node) member(name string) node {
 func (p *pages) say(n node) string {
 	switch {
 	case n.kind == 't':
-		return p.pick("Yes", "はい")
+		return p.Language.Pick("Yes", "はい")
 	case n.kind == 'f':
-		return p.pick("No", "いいえ")
+		return p.Language.Pick("No", "いいえ")
 	case n.isNumber() && len(n.text) > 3 && !namesALabel(n.name):
 		return decimal.GroupDigits(n.text)
 	case !n.nested():
@@ -88,7 +88,7 @@ func (p *pages) say(n node) string {
 			parts[i] = member.name + ": " + parts[i]
 		}
 	}
-	return strings.Join(parts, p.pick(", ", "、"))
+	return strings.Join(parts, p.Language.Pick(", ", "、"))
 }
 
 // namesALabel reports whether the numbers under a name are years or codes, which

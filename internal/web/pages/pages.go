@@ -7,6 +7,9 @@ import (
 	"context"
 	"embed"
 	"net/http"
+	"net/url"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
@@ -29,16 +32,16 @@ type Options struct {
 
 	// Intros are what people read about a tool, by its name.
 	Intros    map[string]string
-	Catalogs  []Catalog
+	Views     Views
 	Documents []Document
 }
 
 type pages struct {
 	Options
-	pick func(english, japanese string) string
+	Language madoguchi.Language
 }
 
-func newPages(options Options) *pages { return &pages{options, options.Site.Language.Pick} }
+func newPages(options Options) *pages { return &pages{options, options.Site.Language} }
 
 // Mount adds the first page, the tools' pages and the documents.
 func Mount(mux *http.ServeMux, options Options) {
@@ -46,30 +49,31 @@ func Mount(mux *http.ServeMux, options Options) {
 	p.handle(mux, "GET /{$}", p.home)
 	p.handle(mux, "GET "+toolsPath+"{name}", p.forTool(p.show))
 	p.handle(mux, "POST "+toolsPath+"{name}", p.forTool(p.submit))
-	p.handle(mux, "GET "+toolsPath+"{name}/live", p.forTool(p.typeAhead))
+	p.handle(mux, "GET "+toolsPath+"{name}/live", p.forTool(p.live))
 	for _, document := range p.Documents {
-		p.handle(mux, "GET "+document.Route, func(v *visit) { p.document(v, document) })
+		p.handle(mux, "GET "+document.Route, func(v *Visit) { p.document(v, document) })
 	}
 }
 
-// visit is one request, with what the server offered when it came.
-type visit struct {
-	w       http.ResponseWriter
-	r       *http.Request
+// A Visit is one request, with what the server offered when it came.
+type Visit struct {
+	*pages
+	W       http.ResponseWriter
+	R       *http.Request
 	listing *madoguchi.Listing
 	caller  madoguchi.Caller
 }
 
-func (p *pages) handle(mux *http.ServeMux, pattern string, serve func(*visit)) {
+func (p *pages) handle(mux *http.ServeMux, pattern string, serve func(*Visit)) {
 	mux.Handle(pattern, p.Site.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		serve(&visit{w, r, p.Server.Listing(), madoguchi.Caller{Address: p.Site.Policy.Address(r)}})
+		serve(&Visit{p, w, r, p.Server.Listing(), madoguchi.Caller{Address: p.Site.Policy.Address(r)}})
 	})))
 }
 
-func (v *visit) ctx() context.Context { return v.r.Context() }
+func (v *Visit) ctx() context.Context { return v.R.Context() }
 
-// tool returns the named tool, if the visitor may know of it.
-func (v *visit) tool(name string) *madoguchi.ToolInfo {
+// Tool returns the named tool, if the visitor may know of it.
+func (v *Visit) Tool(name string) *madoguchi.ToolInfo {
 	if tool := v.listing.Tool(name); tool != nil && v.listing.Allows(&v.caller, tool.Access) {
 		return tool
 	}
@@ -77,49 +81,83 @@ func (v *visit) tool(name string) *madoguchi.ToolInfo {
 }
 
 // forTool answers alike for a private tool and for none.
-func (p *pages) forTool(serve func(*visit, *madoguchi.ToolInfo)) func(*visit) {
-	return func(v *visit) {
-		name := v.r.PathValue("name")
-		if tool := v.tool(name); tool != nil {
+func (p *pages) forTool(serve func(*Visit, *madoguchi.ToolInfo)) func(*Visit) {
+	return func(v *Visit) {
+		name := v.R.PathValue("name")
+		if tool := v.Tool(name); tool != nil {
 			serve(v, tool)
 			return
 		}
-		if v.r.Method == http.MethodPost { // a call, so it is counted and audited
+		if v.R.Method == http.MethodPost { // a call, so it is counted and audited
 			_ = p.Server.Refuse(v.ctx(), v.request(madoguchi.Request{Name: name}), madoguchi.Errorf(madoguchi.UnknownName, "no such page"))
 		}
-		p.Site.NotFound(v.w, v.r)
+		p.Site.NotFound(v.W, v.R)
 	}
 }
 
-func (v *visit) request(request madoguchi.Request) *madoguchi.Request {
+func (v *Visit) request(request madoguchi.Request) *madoguchi.Request {
 	request.Caller, request.Transport = v.caller, "web"
 	return &request
 }
 
-func (p *pages) call(v *visit, request madoguchi.Request, mode callmode.Mode) (*madoguchi.Result, *madoguchi.Error) {
+func (v *Visit) call(request madoguchi.Request, mode callmode.Mode) (*madoguchi.Result, *madoguchi.Error) {
 	mode.InPerson = true
 	request.TypeAhead = mode.TypeAhead
-	result, err := p.Server.Call(callmode.With(v.ctx(), mode), v.request(request))
+	result, err := v.Server.Call(callmode.With(v.ctx(), mode), v.request(request))
 	if err != nil {
 		return nil, madoguchi.AsError(err)
 	}
 	return result, nil
 }
 
-// status returns the HTTP status of a page that tells of failure, which may be
+// Status returns the HTTP status of a page that tells of failure, which may be
 // nil, and sets the headers that go with it.
-func (p *pages) status(v *visit, failure *madoguchi.Error) int {
+func (v *Visit) Status(failure *madoguchi.Error) int {
 	if failure == nil {
 		return http.StatusOK
 	}
-	return p.Site.Policy.Challenge(v.w.Header(), v.r, failure)
+	return v.Site.Policy.Challenge(v.W.Header(), v.R, failure)
 }
 
 // render answers with a page. The shared templates are those that it uses.
-func (p *pages) render(v *visit, name string, page web.Page, shared ...string) {
-	p.Site.Templates(templateFiles, nil, shared...).Render(v.w, v.r, name, page)
+func (p *pages) render(v *Visit, name string, page web.Page, shared ...string) {
+	p.Site.Templates(templateFiles, nil, shared...).Render(v.W, v.R, name, page)
 }
 
 // cacheable lets the browser keep a page that holds nothing of the visitor's,
 // so that going back to it is instant.
-func (v *visit) cacheable() { v.w.Header().Set("Cache-Control", "no-cache") }
+func (v *Visit) cacheable() { v.W.Header().Set("Cache-Control", "no-cache") }
+
+// Templates returns a feature's own templates, which may also use "table".
+func (v *Visit) Templates(files embed.FS, shared ...string) *web.Templates {
+	return v.Site.Templates(templateFiles, nil, "table").Extend(files, nil, shared...)
+}
+
+// Link returns the route of a tool's page, with arguments if there are any.
+func Link(tool string, arguments url.Values) string {
+	if len(arguments) == 0 {
+		return toolsPath + tool
+	}
+	return toolsPath + tool + "?" + arguments.Encode()
+}
+
+// Read calls a tool that the visitor may use, and decodes its result. Only a call
+// that the visitor asked for uses up their allowance; the others count as typing.
+func Read[T any](v *Visit, tool string, arguments url.Values, asked bool) (result T, failure *madoguchi.Error) {
+	reply, failure := v.call(madoguchi.Request{Name: tool, Arguments: v.listing.Tool(tool).ArgumentsFromText(arguments)}, callmode.Mode{TypeAhead: !asked})
+	if failure != nil {
+		return result, failure
+	}
+	if err := json.Unmarshal(reply.Structured, &result); err != nil {
+		return result, madoguchi.AsError(err)
+	}
+	return result, nil
+}
+
+func (p *pages) live(v *Visit, tool *madoguchi.ToolInfo) {
+	if live := p.Views.of(tool).Live; live != nil {
+		live(v)
+	} else {
+		p.Site.NotFound(v.W, v.R)
+	}
+}

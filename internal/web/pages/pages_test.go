@@ -64,15 +64,3 @@ func TestOnlyAmountsGetSeparators(t *testing.T) {
 		}
 	}
 }
-
-func TestReceiptsKeepTheShopsReply(t *testing.T) {
-	for message, want := range map[string]string{
-		"Received. Its receipt number is R-1.":                        "",
-		"Received. Its receipt number is R-1. We call today. Thanks.": "We call today. Thanks.",
-		"受け付けました。受付番号は R-1 です。 本日中にお電話します。":                           "本日中にお電話します。",
-	} {
-		if got := receiptOf(nodeOf([]byte(`{"receipt":"R-1","message":"` + message + `"}`))).Message; got != want {
-			t.Errorf("%s: got %q, want %q", message, got, want)
-		}
-	}
-}

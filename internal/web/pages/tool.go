@@ -31,49 +31,49 @@ type form struct {
 	To           string
 	Reads        bool
 	Confirms     bool
-	Main, More   []*control
+	Main, More   []*Control
 	MoreOpen     bool
 	Problem      string
 	Answer       *answer
 	Privacy      web.Link
 
 	tool *madoguchi.ToolInfo
-	root *control
+	root *Control
 }
 
 func (p *pages) newForm(tool *madoguchi.ToolInfo, values url.Values, posted bool) *form {
-	reader := formReader{p, values, posted, !describedForAssistants(tool)}
+	reader := formReader{p, values, posted, !p.Views.of(tool).ForAssistants}
 	return &form{
 		Title: tool.Title, Intro: p.intro(tool), To: toolsPath + tool.Name,
 		Reads: tool.Risk == madoguchi.Read, Confirms: tool.Risk == madoguchi.Confirm,
-		tool: tool, root: &control{Kind: "group", Members: reader.controls(tool.Fields, "", true)},
+		tool: tool, root: &Control{Kind: "group", Members: reader.controls(tool.Fields, "", true)},
 	}
 }
 
-// show answers a GET. Only a catalog's query or item is taken from an address,
-// since addresses end up in access logs.
-func (p *pages) show(v *visit, tool *madoguchi.ToolInfo) {
-	values := v.r.URL.Query()
-	if c := p.catalogOf(tool); c != nil {
+// show answers a GET. Only what a view allows is taken from an address, since
+// addresses end up in access logs.
+func (p *pages) show(v *Visit, tool *madoguchi.ToolInfo) {
+	values, view := v.R.URL.Query(), p.Views.of(tool)
+	if view.Page != nil {
 		v.cacheable()
-		p.catalogPage(v, c, tool, values)
+		view.Page(v, values)
 		return
 	}
 	for name := range values {
-		if p.catalogFor(ItemField{tool.Name, name}) == nil {
+		if view.Boxes[name] == nil {
 			delete(values, name)
 		}
 	}
 	p.renderForm(v, p.newForm(tool, values, false), nil)
 }
 
-func (p *pages) submit(v *visit, tool *madoguchi.ToolInfo) {
+func (p *pages) submit(v *Visit, tool *madoguchi.ToolInfo) {
 	values, ok := p.readForm(v)
 	if !ok {
 		return
 	}
-	if c := p.catalogOf(tool); c != nil {
-		p.catalogPage(v, c, tool, values)
+	if page := p.Views.of(tool).Page; page != nil {
+		page(v, values)
 		return
 	}
 	if values.Has(editButton) {
@@ -84,7 +84,7 @@ func (p *pages) submit(v *visit, tool *madoguchi.ToolInfo) {
 	f := p.newForm(tool, values, true)
 	a := action{tool: tool, to: f.To, arguments: f.root.appendArgument(nil), form: f}
 	if job := values.Get(jobArgument); job != "" {
-		result, failure := p.call(v, madoguchi.Request{Kind: madoguchi.GetJob, Name: job}, callmode.Mode{})
+		result, failure := v.call(madoguchi.Request{Kind: madoguchi.GetJob, Name: job}, callmode.Mode{})
 		p.report(v, a, result, failure)
 		return
 	}
@@ -92,10 +92,10 @@ func (p *pages) submit(v *visit, tool *madoguchi.ToolInfo) {
 }
 
 // readForm answers by itself if it returns false.
-func (p *pages) readForm(v *visit) (url.Values, bool) {
+func (p *pages) readForm(v *Visit) (url.Values, bool) {
 	var body bytes.Buffer
-	if status := edge.ReadBody(v.r, &body); status != 0 {
-		p.Site.Fail(v.w, v.r, status, p.pick(
+	if status := edge.ReadBody(v.R, &body); status != 0 {
+		p.Site.Fail(v.W, v.R, status, p.Language.Pick(
 			"The form was too large (over 2 MB) or did not arrive whole, so nothing was done.",
 			"入力が大きすぎる（2 MB 超）か、途中までしか届かなかったため、何も行っていません。"))
 		return nil, false
@@ -106,8 +106,8 @@ func (p *pages) readForm(v *visit) (url.Values, bool) {
 			err = errors.New("not UTF-8")
 		}
 	}
-	if kind := v.r.Header.Get("Content-Type"); err != nil || body.Len() > 0 && !strings.HasPrefix(kind, "application/x-www-form-urlencoded") {
-		p.Site.Fail(v.w, v.r, http.StatusBadRequest, p.pick(
+	if kind := v.R.Header.Get("Content-Type"); err != nil || body.Len() > 0 && !strings.HasPrefix(kind, "application/x-www-form-urlencoded") {
+		p.Site.Fail(v.W, v.R, http.StatusBadRequest, p.Language.Pick(
 			"The form could not be read, so nothing was done. It must be URL-encoded UTF-8.",
 			"入力を読み取れなかったため、何も行っていません。UTF-8 のフォームとして送信してください。"))
 		return nil, false
@@ -115,13 +115,13 @@ func (p *pages) readForm(v *visit) (url.Values, bool) {
 	return values, true
 }
 
-func (p *pages) renderForm(v *visit, f *form, failure *madoguchi.Error) {
+func (p *pages) renderForm(v *Visit, f *form, failure *madoguchi.Error) {
 	if failure != nil {
 		p.blame(f, failure)
 	}
 	for i, c := range f.root.Members {
-		if catalog := p.catalogFor(ItemField{f.tool.Name, c.Name}); catalog != nil {
-			p.helpToChoose(v, catalog, c)
+		if help := p.Views.of(f.tool).Boxes[c.Name]; help != nil {
+			help(v, c)
 		}
 		c.Optional = !f.Reads && c.field.Optional && c.field.Default == ""
 		if f.Reads && i >= unfolded && !c.Required {
@@ -133,26 +133,26 @@ func (p *pages) renderForm(v *visit, f *form, failure *madoguchi.Error) {
 	if i := slices.IndexFunc(p.Documents, func(d Document) bool { return d.Route == "/privacy" }); i >= 0 && !f.Reads {
 		f.Privacy = web.Link{Text: p.Documents[i].Title, To: p.Documents[i].Route}
 	}
-	page := web.Page{Status: p.status(v, failure), Title: f.Title, Description: f.Intro, Indexable: true, Data: f}
+	page := web.Page{Status: v.Status(failure), Title: f.Title, Description: f.Intro, Indexable: true, Data: f}
 	p.render(v, "form", page, "control", "answer", "table")
 }
 
 // blame puts each problem beside the box that it is about.
 func (p *pages) blame(f *form, failure *madoguchi.Error) {
 	var placed int
-	f.root.walk(func(c *control) {
+	f.root.walk(func(c *Control) {
 		for _, problem := range failure.Problems {
 			if problem.Field == c.Name || c.Members == nil && strings.HasPrefix(problem.Field, c.Name+"[") {
 				c.Problem = sentence(c.Label, problem.Message)
 				if c.Required && c.Value == "" && c.Members == nil { // the core's words name a JSON type
-					c.Problem = p.pick(c.Label+" is required.", c.Label+"は必須です。")
+					c.Problem = p.Language.Pick(c.Label+" is required.", c.Label+"は必須です。")
 				}
 				placed++
 			}
 		}
 	})
-	if f.Problem = p.explain(failure); placed > 0 && placed == len(failure.Problems) {
-		f.Problem = p.pick("Please correct what is marked below.", "入力内容を確認してください。直すところを赤字で示しています。")
+	if f.Problem = p.Explain(failure); placed > 0 && placed == len(failure.Problems) {
+		f.Problem = p.Language.Pick("Please correct what is marked below.", "入力内容を確認してください。直すところを赤字で示しています。")
 	}
 }
 
@@ -164,8 +164,8 @@ func sentence(subject, message string) string {
 	return message
 }
 
-// explain words a failure for a person.
-func (p *pages) explain(failure *madoguchi.Error) string {
+// Explain words a failure for a person.
+func (p *pages) Explain(failure *madoguchi.Error) string {
 	var problems []string
 	for _, problem := range failure.Problems {
 		problems = append(problems, sentence(labelOf(&madoguchi.Field{Name: problem.Field}), problem.Message))
