@@ -70,10 +70,7 @@ func (s *Site) jotActivity(context.Context) {
 	if !s.Activity.Jot() {
 		return
 	}
-	if err := s.RunDetached("work", "--once"); err != nil {
+	if err := s.startWorker(); err != nil {
 		s.Log.Error("activity was not moved to the store", "error", err)
 	}
 }
-
-// SaveActivity moves to the store what CGI requests have left in the state folder.
-func (s *Site) SaveActivity(ctx context.Context) error { return s.Activity.Save(ctx) }

@@ -9,9 +9,13 @@ import (
 type runningLoops struct {
 	stop map[any]context.CancelFunc
 	done sync.WaitGroup
+	off  bool // start none
 }
 
 func (r *runningLoops) update(ctx context.Context, wanted map[any]func(context.Context)) {
+	if r.off {
+		return
+	}
 	for key, stop := range r.stop {
 		if wanted[key] == nil {
 			stop()

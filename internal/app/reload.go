@@ -24,12 +24,15 @@ func (a *App) Reload() {
 // whileReloading runs serve with the background loops and the watching of
 // files. They outlast it, so that the last calls' work is still taken up.
 func (a *App) whileReloading(ctx context.Context, serve func() error) error {
+	return a.whileWatching(ctx, &runningLoops{stop: map[any]context.CancelFunc{}}, serve)
+}
+
+func (a *App) whileWatching(ctx context.Context, loops *runningLoops, serve func() error) error {
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
-	loops := runningLoops{stop: map[any]context.CancelFunc{}}
 	loops.update(ctx, a.Site().Added.Loops)
 	loops.done.Go(func() {
 		for files := a.Site().Added.Files.Wait(ctx, a.reloads); files != nil; files = files.Wait(ctx, a.reloads) {
-			files = a.reload(ctx, &loops, files)
+			files = a.reload(ctx, loops, files)
 		}
 	})
 	defer loops.done.Wait()

@@ -29,14 +29,3 @@ func (a *App) ServeStream(ctx context.Context, in io.Reader, out io.Writer) erro
 	a.printNotices()
 	return a.whileReloading(ctx, func() error { return mcp.ServeStream(ctx, a.live, in, out, mcp.Options{}) })
 }
-
-// Work does background work until ctx ends, by the config as it is at the time.
-func (a *App) Work(ctx context.Context) error {
-	if a.ReloadError() != nil { // the file may only need to settle
-		a.Reload()
-	}
-	return a.whileReloading(ctx, func() error {
-		<-ctx.Done()
-		return nil
-	})
-}

@@ -16,7 +16,9 @@ const readyTimeout = 3 * time.Second
 // NewStore returns a config's store, for a command that needs no tools. The
 // caller closes it.
 func NewStore(cfg *config.Config, log *slog.Logger) *store.Store {
-	return store.New(storeOptions(cfg, log))
+	options := storeOptions(cfg, log)
+	options.ReadAnyway = true
+	return store.New(options)
 }
 
 func storeOptions(cfg *config.Config, log *slog.Logger) store.Options {
@@ -43,17 +45,8 @@ func (s *Site) configureStore(context.Context) (err error) {
 	}
 	s.Loop(s.Store, s.Store.Work)
 	s.AfterReply(s.workIfDue)
+	s.Health(s.examineCron)
 	return nil
-}
-
-func (s *Site) workIfDue(ctx context.Context) {
-	due, err := s.Store.Due(ctx)
-	if due {
-		err = s.RunDetached("work", "--once")
-	}
-	if err != nil {
-		s.Log.Error("background work was not done", "error", err)
-	}
 }
 
 func (s *Site) mountStore(mux *http.ServeMux) {

@@ -31,7 +31,7 @@ The file holds personal data and signing keys: keep it private.`,
 }
 
 func (o *ownerCommand) backUpInStateFolder() error {
-	dir, err := o.cfg.MakeStateDir("backups")
+	dir, err := o.cfg.MakeStateDir(store.BackupFolder)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
@@ -10,12 +8,13 @@ import (
 )
 
 func (p *program) workCommand() *cobra.Command {
-	var once bool
+	var once, afterRequest bool
 	cmd := &cobra.Command{
 		Use:   "work",
 		Short: "Send notifications and run other background jobs",
-		Long: `Send notifications, run other background jobs, and erase personal data that has
-expired. serve and stdio do this by themselves; use work where neither runs.
+		Long: `Send notifications, run other background jobs, erase personal data that has
+expired, and make the daily backup. serve and stdio do this by themselves;
+use work where neither runs.
 
 A notification that fails is reported on standard error and tried again later.
 Saving the config takes effect without a restart.`,
@@ -25,11 +24,13 @@ Saving the config takes effect without a restart.`,
 			ctx, stop := untilStopped(cmd)
 			defer stop()
 			if once {
-				return cmp.Or(a.Site().SaveActivity(ctx), a.Site().Store.Drain(ctx))
+				return a.WorkOnce(ctx, afterRequest)
 			}
 			return a.Work(ctx)
 		}),
 	}
 	cmd.Flags().BoolVar(&once, "once", false, "do what is due and exit, as from cron")
+	cmd.Flags().BoolVar(&afterRequest, app.AfterRequestFlag, false, "a CGI request started this")
+	cmd.Flags().Lookup(app.AfterRequestFlag).Hidden = true
 	return cmd
 }

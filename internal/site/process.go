@@ -2,7 +2,6 @@ package site
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,7 +32,7 @@ func (b *Builder) RunDetached(args ...string) error {
 	}
 	cmd := exec.Command(program, append(args, "--config="+b.Config.File)...)
 	cgi.Detach(cmd)
-	if log, err := os.OpenFile(filepath.Join(string(b.Config.State), "error.log"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+	if log, err := b.StateLog("error.log").Open(); err == nil {
 		defer log.Close()
 		cmd.Stderr = log
 	}
@@ -54,6 +53,6 @@ func (b *Builder) RunDetached(args ...string) error {
 }
 
 // StateLog returns a log file in the state folder, which rotates by itself.
-func (b *Builder) StateLog(name string) io.Writer {
+func (b *Builder) StateLog(name string) logfile.File {
 	return logfile.File{Path: filepath.Join(string(b.Config.State), name), MaxSize: 10 << 20, Keep: 5}
 }

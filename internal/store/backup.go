@@ -5,14 +5,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// ErrNotEmpty means that a restore would replace requests.
-var ErrNotEmpty = errors.New("the store already holds requests")
+// scratchPrefix starts the name of a folder in which a copy is being made.
+const scratchPrefix = ".madoguchi-copy-"
 
 // Backup writes the store, as it was at one moment, to a new SQLite file. Other
 // processes may go on writing meanwhile.
@@ -32,95 +31,14 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	})
 }
 
-// Restore fills the store from a backup, which either engine and any earlier
-// version may have written. It changes everything or nothing. Unless replace is
-// set, it returns ErrNotEmpty rather than drop a request.
-func (s *Store) Restore(ctx context.Context, by Actor, path string, replace bool) error {
-	if err := os.MkdirAll(s.opts.Dir, 0o700); err != nil {
-		return err
-	}
-	return s.withScratch(s.opts.Dir, func(scratch *Store) error {
-		if err := scratch.load(ctx, path); err != nil {
-			return err
-		}
-		return s.Transact(ctx, func(ctx context.Context) error {
-			held, err := s.hasRecords(ctx)
-			if err != nil {
-				return err
-			}
-			if held && !replace {
-				return ErrNotEmpty
-			}
-			if err := s.carryOver(ctx, scratch); err != nil {
-				return err
-			}
-			if err := s.replaceWith(ctx, scratch, scratch); err != nil {
-				return err
-			}
-			return s.Audit(ctx, by, "restore", "")
-		})
-	})
-}
-
-// carryOver writes into a backup what restoring it must not undo.
-func (s *Store) carryOver(ctx context.Context, backup *Store) error {
-	return backup.Transact(ctx, func(ctx context.Context) error {
-		for _, part := range s.parts() {
-			if err := part.CarryOver(ctx, s, backup); err != nil {
-				return err
-			}
-		}
-		return s.RepeatIn(ctx, backup, []string{"key revoke"}, func(r AuditRecord) error {
-			// A later key may have taken the name.
-			_, err := backup.Exec(ctx, `DELETE FROM api_keys WHERE name = $1 AND created_at <= $2`, r.Subject, r.Time.UnixMicro())
-			return err
-		})
-	})
-}
-
 // withScratch lends a new SQLite store in a private folder inside dir.
 func (s *Store) withScratch(dir string, use func(*Store) error) error {
-	dir, err := os.MkdirTemp(dir, ".madoguchi-copy-")
+	dir, err := os.MkdirTemp(dir, scratchPrefix)
 	if err != nil {
 		return err
 	}
 	scratch := New(Options{Dir: dir, Log: s.opts.Log, Now: s.opts.Now})
 	return errors.Join(use(scratch), scratch.Close(), os.RemoveAll(dir))
-}
-
-// load makes an unopened store a copy of a backup, so that the backup itself is
-// never migrated.
-func (s *Store) load(ctx context.Context, path string) error {
-	if info, err := os.Stat(path + "-wal"); err == nil && info.Size() > 0 {
-		return fmt.Errorf("%s is a store in use, and part of it is in %[1]s-wal; make a file with `madoguchi backup`", path)
-	}
-	if err := copyFile(s.file(storeFile), path); err != nil {
-		return err
-	}
-	db, err := s.connectSQLite()
-	if err != nil {
-		return err
-	}
-	var verdict string
-	err = db.reader.QueryRowContext(ctx, `PRAGMA integrity_check`).Scan(&verdict)
-	if err != nil || verdict != "ok" || db.version(ctx) == 0 {
-		err = fmt.Errorf("%s is not a madoguchi backup, or is damaged or cut short; nothing was changed", path)
-	}
-	return errors.Join(err, db.close())
-}
-
-func copyFile(to, from string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
 }
 
 // replaceWith replaces all that s holds with a snapshot of source. The tables are
@@ -152,7 +70,7 @@ func (s *Store) replaceWith(ctx context.Context, source, local *Store) error {
 // tables names the tables of a SQLite store that hold our own data.
 func (s *Store) tables(ctx context.Context) ([]string, error) {
 	return Collect(ctx, s, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'schema_version'
-		AND name NOT GLOB 'river_*' AND name NOT GLOB 'goose_*' AND name NOT GLOB 'sqlite_*'`, nil, Column[string])
+		AND name NOT GLOB '`+riverTables+`' AND name NOT GLOB 'goose_*' AND name NOT GLOB 'sqlite_*'`, nil, Column[string])
 }
 
 func (s *Store) copyTable(ctx context.Context, source *sql.Tx, table string) error {
@@ -189,12 +107,11 @@ func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, 
 // copyJobs queues the unfinished jobs afresh, since River's own rows differ
 // between the engines.
 func (s *Store) copyJobs(ctx context.Context, source *Store) error {
-	jobs, err := Collect(ctx, source, `SELECT queue, args ->> 'ref', scheduled_at, max_attempts FROM river_job
-		WHERE finalized_at IS NULL ORDER BY id`, nil, func(j *Job) []any { return []any{&j.Kind, &j.Ref, &j.At, &j.MaxAttempts} })
+	jobs, err := source.unfinishedJobs(ctx)
 	if err != nil {
 		return err
 	}
-	if _, err := s.Exec(ctx, `DELETE FROM river_job`); err != nil {
+	if err := s.deleteAllJobs(ctx); err != nil {
 		return err
 	}
 	for _, job := range jobs {

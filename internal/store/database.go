@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
@@ -20,15 +18,17 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// riverMigrations is how many migrations the pinned River has; a test checks it.
-const riverMigrations = 8
+// schemaVersion names the tables that this program expects. Raise it by one with
+// every new migration, ours or River's, and never lower it. A store at this version
+// is not migrated, and one above it is refused.
+const schemaVersion = 17
 
 // A database is an open engine, with all that differs between the two.
 type database struct {
 	writer, reader *sql.DB
 	dialect        goose.Dialect
 	river          riverdriver.Driver[*sql.Tx]
-	inserter       lazy[*river.Client[*sql.Tx]]
+	client         lazy[*river.Client[*sql.Tx]] // runs no jobs
 
 	// group shares commits among concurrent transactions. It is nil where the
 	// engine does that itself.
@@ -38,8 +38,8 @@ type database struct {
 	lockSQL string
 	// prepare excludes other migrating processes until release is called.
 	prepare func(ctx context.Context) (release func() error, err error)
-	// riverTime is a time as River's own tables hold it.
-	riverTime func(time.Time) any
+	// establish runs after migrating. It is nil where there is nothing more to do.
+	establish func(ctx context.Context) error
 }
 
 func (db *database) close() error {
@@ -49,13 +49,8 @@ func (db *database) close() error {
 // migrate brings the tables up to date. When they are, it costs one query.
 // With onlyCheck, it only refuses a store that is too new.
 func (db *database) migrate(ctx context.Context, onlyCheck bool) (err error) {
-	files, err := fs.ReadDir(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	want := len(files) + riverMigrations
-	if have := db.version(ctx); have >= want || onlyCheck {
-		return checkVersion(have, want)
+	if have := db.version(ctx); have >= schemaVersion || onlyCheck {
+		return checkVersion(have)
 	}
 
 	release, err := db.prepare(ctx)
@@ -63,29 +58,25 @@ func (db *database) migrate(ctx context.Context, onlyCheck bool) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
-	if have := db.version(ctx); have >= want { // another process came first
-		return checkVersion(have, want)
+	if have := db.version(ctx); have >= schemaVersion { // another process came first
+		return checkVersion(have)
 	}
 	if err := db.runMigrations(ctx); err != nil {
 		return fmt.Errorf("migrating: %w", err)
 	}
-	_, err = db.writer.ExecContext(ctx, `UPDATE schema_version SET version = $1`, want)
+	_, err = db.writer.ExecContext(ctx, `UPDATE schema_version SET version = $1`, schemaVersion)
 	return err
 }
 
-func checkVersion(have, want int) error {
-	if have > want {
-		return fmt.Errorf("it was written by a newer madoguchi (schema %d, this one knows %d); upgrade this one", have, want)
+func checkVersion(have int) error {
+	if have > schemaVersion {
+		return fmt.Errorf("it was written by a newer madoguchi (schema %d, this one knows %d); upgrade this one", have, schemaVersion)
 	}
 	return nil
 }
 
 func lacksTable(err error) bool {
-	const undefinedTable = "42P01"
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return e.Code == undefinedTable
-	}
-	return sqliteCode(err) != 0 && strings.Contains(err.Error(), "no such table")
+	return postgresCode(err) == noTable || sqliteCode(err) != 0 && strings.Contains(err.Error(), "no such table")
 }
 
 // version is zero for a database that is new or cannot be read. Migrating the

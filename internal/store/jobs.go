@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -42,8 +41,7 @@ func (j Jobs) Add(ctx context.Context, job *madoguchi.Job) error {
 		return err
 	}
 	return j.store.Transact(ctx, func(ctx context.Context) error {
-		var queued int
-		err := j.store.Scan(ctx, `SELECT count(*) FROM river_job WHERE state IN `+waitingStates+` AND queue = $1`, Args{longJob}, &queued)
+		queued, err := j.store.countWaitingJobs(ctx, longJob)
 		if err != nil {
 			return err
 		}
@@ -104,24 +102,17 @@ func (j Jobs) Update(ctx context.Context, id string, change func(*madoguchi.Job)
 // command, which would cut short any other job that it took.
 func (j Jobs) RunHere(ctx context.Context, id string) error {
 	return j.store.runIfDue(ctx, func(w *session, ctx context.Context) error {
-		if err := w.tend(ctx); err != nil {
+		if err := j.store.upkeep(ctx); err != nil {
 			return err
 		}
-		var row int64
-		err := j.store.Transact(ctx, func(ctx context.Context) error {
-			return j.store.Scan(ctx, `UPDATE river_job SET state = 'running', attempted_at = $1
-				WHERE state = 'available' AND queue = $2 AND args ->> 'ref' = $3 RETURNING id`,
-				Args{w.db.riverTime(time.Now()), longJob, id}, &row)
-		})
-		if errors.Is(err, sql.ErrNoRows) {
-			return nil
-		} else if err != nil {
+		job := Job{Kind: longJob, Ref: id}
+		row, err := j.store.claimJob(ctx, job)
+		if row == 0 || err != nil {
 			return err
 		}
-		if err := w.run(ctx, row, Job{Kind: longJob, Ref: id}); err != nil {
+		if err := w.run(ctx, row, job); err != nil {
 			return err // it is an orphan now, for the next worker
 		}
-		_, err = j.store.Exec(context.WithoutCancel(ctx), `DELETE FROM river_job WHERE id = $1`, row)
-		return err
+		return j.store.deleteJob(context.WithoutCancel(ctx), row)
 	})
 }

@@ -13,11 +13,11 @@ import (
 const (
 	// A lease is this share of what was last known to be left of an allowance.
 	leaseShare = 16
-	// A call waits leasePatience for the store, which after a failure is left
+	// A call waits leaseTimeout for the store, which after a failure is left
 	// alone for leaseRest.
-	leasePatience = 2 * time.Second
-	leaseRest     = 5 * time.Second
-	maxLeases     = 100_000
+	leaseTimeout = 2 * time.Second
+	leaseRest    = 5 * time.Second
+	maxLeases    = 100_000
 )
 
 // leases counts calls for a resident process. It takes them from the shared
@@ -79,7 +79,7 @@ func (l leasingLimiter) take(ctx context.Context, key string, rate madoguchi.Rat
 	if until := rest.Load(); until != 0 && (now.UnixNano() < until || !rest.CompareAndSwap(until, now.Add(leaseRest).UnixNano())) {
 		return window{}, false
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leasePatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseTimeout)
 	defer cancel()
 	shared, err := l.store.count(ctx, key, rate, block, now)
 	if err == nil {

@@ -9,9 +9,9 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 )
 
-// settlePatience is the time given to recording an outcome, which is owed even
+// settleTimeout is the time given to recording an outcome, which is owed even
 // when the call has used up its own.
-const settlePatience = 10 * time.Second
+const settleTimeout = 10 * time.Second
 
 // Once implements madoguchi.Ledger.
 func (s *Store) Once(ctx context.Context, use madoguchi.Use, act func(context.Context) ([]byte, error)) (ran bool, err error) {
@@ -45,7 +45,7 @@ func (s *Store) onceOutside(ctx context.Context, use madoguchi.Use, act func(con
 		return false, err
 	}
 	record, failure := act(ctx)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settlePatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleTimeout)
 	defer cancel()
 	if failure == nil {
 		return true, s.settle(ctx, use, record)

@@ -14,7 +14,7 @@ var ErrInUse = errors.New("the SQLite store is in use")
 // LeftBehind reports whether this store is PostgreSQL while its folder still
 // holds a SQLite one.
 func (s *Store) LeftBehind() bool {
-	return s.opts.URL != "" && New(Options{Dir: s.opts.Dir}).Exists()
+	return s.opts.URL != "" && s.hasFile(storeFile)
 }
 
 // MoveIn copies the SQLite store that was left behind into this one, all or
@@ -46,7 +46,7 @@ func (s *Store) MoveIn(ctx context.Context, by Actor) (keptAs string, err error)
 	if err := os.Rename(s.file(storeFile), keptAs); err != nil {
 		return "", fmt.Errorf("everything was copied, but the old file keeps its name: %w", err)
 	}
-	return keptAs, nil
+	return keptAs, s.forgetIdentity()
 }
 
 func (s *Store) withLeftBehind(use func(*Store) error) error {

@@ -52,7 +52,7 @@ func (t *site) pending(s *Store) []Notification {
 
 // makeDue moves every job's time into the past.
 func (t *site) makeDue(s *Store) {
-	_, err := s.Exec(t.Context(), `UPDATE river_job SET scheduled_at = $1`, s.main.value.riverTime(time.Now().Add(-time.Minute)))
+	_, err := s.Exec(t.Context(), `UPDATE river_job SET scheduled_at = $1`, s.riverTime(time.Now().Add(-time.Minute)))
 	t.ok(err)
 }
 
@@ -164,11 +164,11 @@ func TestDeadWorkersJobIsRescued(t *testing.T) {
 		s := t.open()
 		r := t.receive(s)
 		t.submit(s, submission("taro"))
-		living, err := s.newSession(t.Context(), s.main.value)
+		living, err := s.newSession(t.Context())
 		t.ok(err)
 		strand := func() {
 			_, err := s.Exec(t.Context(), `UPDATE river_job SET state = 'running', attempted_at = $1 WHERE state = 'available'`,
-				s.main.value.riverTime(s.Now()))
+				s.riverTime(s.Now()))
 			t.ok(err)
 		}
 		wantDelivered := func(want int, when string) {

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -18,7 +20,7 @@ import (
 
 const postgresLock = `SELECT pg_advisory_xact_lock(hashtextextended('madoguchi ' || $1, 0))`
 
-func (s *Store) connectPostgres() (*database, error) {
+func (s *Store) connectPostgres(context.Context) (*database, error) {
 	pool, err := openPostgres(s.opts.URL, 10)
 	if err != nil {
 		return nil, err
@@ -46,7 +48,6 @@ func (s *Store) connectPostgres() (*database, error) {
 			}
 			return tx.Rollback, nil
 		},
-		riverTime: func(t time.Time) any { return t },
 	}, nil
 }
 
@@ -56,7 +57,7 @@ const ownMark = "madoguchi_store"
 // markAsOwn refuses a schema in which another program has a table of the same name
 // as one of ours. Migrating would alter it, and upkeep would delete its rows.
 func markAsOwn(ctx context.Context, db *sql.DB) error {
-	names, created := []string{"limits", "river_job", "goose_db_version"}, regexp.MustCompile(`CREATE TABLE (\w+)`)
+	names, created := []string{"limits", riverJobTable, "goose_db_version"}, regexp.MustCompile(`CREATE TABLE (\w+)`)
 	files, _ := fs.Glob(migrations, "migrations/*") // the pattern is sound
 	for _, file := range files {
 		text, _ := migrations.ReadFile(file) // and the file is embedded
@@ -85,8 +86,27 @@ func openPostgres(url string, connections int) (*sql.DB, error) {
 		return nil, errors.New("`store:` is not a valid URL; write postgres://USER:PASSWORD@HOST/DATABASE")
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 5*time.Second)
+	// pgx would name its prepared statements. A pooler in transaction mode hands one
+	// server connection to many clients, and their names would clash.
+	if !strings.Contains(url, "default_query_exec_mode") {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	return pool, nil
+}
+
+// The SQLSTATE codes that are told apart.
+const (
+	noTable  = "42P01"
+	noSchema = "3F000"
+)
+
+// postgresCode returns the SQLSTATE in err, or "".
+func postgresCode(err error) string {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return e.Code
+	}
+	return ""
 }

@@ -6,7 +6,9 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 )
 
 // A Job is a piece of background work. It only refers to its data, so that the
@@ -25,7 +27,7 @@ type JobHandler struct {
 	Work    func(ctx context.Context, job Job) error
 	Workers int           // how many run at once in one process
 	Timeout time.Duration // for one attempt; negative for none
-	// Urgent jobs that are due and untried get one attempt when a worker stops,
+	// Urgent jobs that are due get one more attempt when a worker stops,
 	// because the next worker may be a long time coming. They must be short.
 	Urgent bool
 }
@@ -42,15 +44,19 @@ type task struct {
 
 func (task) Kind() string { return "task" }
 
-// Enqueue adds a job, within the transaction in ctx if any. A zero At means now.
-func (s *Store) Enqueue(ctx context.Context, job Job) error {
+func (s *Store) riverClient(ctx context.Context) (*river.Client[*sql.Tx], error) {
 	db, err := s.open(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	client, err := db.inserter.get(func() (*river.Client[*sql.Tx], error) {
+	return db.client.get(func() (*river.Client[*sql.Tx], error) {
 		return river.NewClient(db.river, &river.Config{Logger: quiet()})
 	})
+}
+
+// Enqueue adds a job, within the transaction in ctx if any. A zero At means now.
+func (s *Store) Enqueue(ctx context.Context, job Job) error {
+	client, err := s.riverClient(ctx)
 	if err != nil {
 		return err
 	}
@@ -67,15 +73,34 @@ func (s *Store) Enqueue(ctx context.Context, job Job) error {
 	})
 }
 
-// The states of a River job that is still to run.
-const waitingStates = `('available', 'retryable', 'scheduled')`
-
-// Dequeue removes the waiting jobs of a kind whose Ref is among the results of a
-// subquery.
-func (s *Store) Dequeue(ctx context.Context, kind, refsQuery string, params ...any) error {
-	_, err := s.Exec(ctx, `DELETE FROM river_job WHERE state IN `+waitingStates+`
-		AND queue = '`+kind+`' AND args ->> 'ref' IN (`+refsQuery+`)`, params...)
-	return err
+// unfinishedJobs returns the jobs that are waiting or running, oldest first, as the
+// transaction in ctx sees them.
+func (s *Store) unfinishedJobs(ctx context.Context) ([]Job, error) {
+	const pageSize = 1000
+	client, err := s.riverClient(ctx)
+	if err != nil {
+		return nil, err
+	}
+	params := river.NewJobListParams().First(pageSize).OrderBy(river.JobListOrderByID, river.SortOrderAsc).
+		States(rivertype.JobStateAvailable, rivertype.JobStateRetryable, rivertype.JobStateScheduled, rivertype.JobStateRunning)
+	var jobs []Job
+	for {
+		page, err := client.JobListTx(ctx, s.transaction(ctx), params)
+		if err != nil {
+			return nil, s.failure(err)
+		}
+		for _, row := range page.Jobs {
+			var args task
+			if err := json.Unmarshal(row.EncodedArgs, &args); err != nil {
+				return nil, s.failure(err)
+			}
+			jobs = append(jobs, Job{Kind: row.Queue, Ref: args.Ref, At: row.ScheduledAt, MaxAttempts: row.MaxAttempts})
+		}
+		if len(page.Jobs) < pageSize {
+			return jobs, nil
+		}
+		params = params.After(page.LastCursor)
+	}
 }
 
 // Backoff is the wait after a failed attempt: a second, doubling up to an hour.

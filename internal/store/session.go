@@ -19,11 +19,16 @@ type session struct {
 	db         *database
 	running    atomic.Int32
 	onlyUrgent bool
+	startUntil time.Time // when drain stops starting jobs; zero for never
 	// presence is shared by all sessions on a SQLite store, and nil on PostgreSQL.
 	presence *flock.Flock
 }
 
-func (s *Store) newSession(ctx context.Context, db *database) (*session, error) {
+func (s *Store) newSession(ctx context.Context) (*session, error) {
+	db, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
 	w := &session{store: s, db: db}
 	if s.opts.URL != "" {
 		return w, nil
@@ -33,7 +38,7 @@ func (s *Store) newSession(ctx context.Context, db *database) (*session, error) 
 	w.presence = flock.New(s.file(workingLock))
 	alone, err := w.presence.TryLock()
 	if alone {
-		err = errors.Join(s.upkeep(ctx, db, s.anyRunning()), w.presence.Unlock())
+		err = errors.Join(s.releaseJobs(ctx, s.anyRunning()), w.presence.Unlock())
 	}
 	if err == nil {
 		err = w.presence.RLock()
@@ -68,9 +73,17 @@ func (w *session) serve(ctx context.Context) error {
 	}
 }
 
-// drain works until nothing is due or running here.
+func (w *session) tend(ctx context.Context) error {
+	if err := w.store.upkeep(ctx); err != nil {
+		return err
+	}
+	return w.store.cleanIfDue(ctx)
+}
+
+// drain works until nothing is due or running here. While a slow job keeps it
+// going, it also takes up the retries of others as they fall due.
 func (w *session) drain(ctx context.Context) error {
-	if err := w.tend(ctx); err != nil {
+	if err := w.store.upkeep(ctx); err != nil {
 		return err
 	}
 	busy, err := w.busy(ctx)
@@ -82,19 +95,22 @@ func (w *session) drain(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	for wait := time.Millisecond; busy && sleep(ctx, wait); wait = min(2*wait, 50*time.Millisecond) {
-		if busy, err = w.busy(ctx); err != nil && ctx.Err() == nil {
-			return err
+	lastUpkeep := time.Now()
+	for wait := time.Millisecond; busy && err == nil && sleep(ctx, wait); wait = min(2*wait, 50*time.Millisecond) {
+		if !w.startUntil.IsZero() && time.Now().After(w.startUntil) {
+			break
+		}
+		if time.Since(lastUpkeep) >= upkeepInterval {
+			err, lastUpkeep = w.store.upkeep(ctx), time.Now()
+		}
+		if err == nil {
+			busy, err = w.busy(ctx)
 		}
 	}
-	return nil
-}
-
-func (w *session) tend(ctx context.Context) error {
-	if err := w.store.upkeep(ctx, w.db, w.store.Now().Add(-orphanAge)); err != nil {
-		return err
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // a query that was cut short is no failure
 	}
-	return w.store.cleanIfDue(ctx)
+	return err
 }
 
 // busy reports whether a job is running here, or could be.
@@ -103,11 +119,8 @@ func (w *session) busy(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	for kind := range w.queues() {
-		var due bool
-		err := w.store.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job
-			WHERE state = 'available' AND queue = $1 AND scheduled_at <= $2)`, Args{kind, w.db.riverTime(time.Now())}, &due)
-		if due || err != nil {
-			return due, err
+		if found, err := w.store.canFetchJob(ctx, kind); found || err != nil {
+			return found, err
 		}
 	}
 	return w.running.Load() > 0, nil
@@ -190,9 +203,7 @@ func (w *session) NextRetry(job *river.Job[task]) time.Time {
 // stamp shows other processes that a job's worker lives, until ctx ends.
 func (w *session) stamp(ctx context.Context, id int64) {
 	for sleep(ctx, heartbeat) {
-		_, err := w.store.Exec(ctx, `UPDATE river_job SET attempted_at = $1 WHERE id = $2 AND state = 'running'`,
-			w.db.riverTime(time.Now()), id)
-		if err != nil && ctx.Err() == nil {
+		if err := w.store.stampJob(ctx, id); err != nil && ctx.Err() == nil {
 			w.store.Log().Error("a running job could not be stamped, and may run twice", "error", err)
 		}
 	}

@@ -129,3 +129,25 @@ func (s *Store) EndSession(ctx context.Context, id string) error {
 	_, err := s.Exec(ctx, `DELETE FROM console_sessions WHERE id = $1`, id)
 	return err
 }
+
+// carryOverSignIn keeps the present password through a restore, if there is one. A
+// session or an invitation in the backup may have been ended since, so none stays.
+func (s *Store) carryOverSignIn(ctx context.Context, backup *Store) error {
+	if err := s.Lock(ctx, "password"); err != nil {
+		return err
+	}
+	for _, name := range []string{passwordSetting, passwordTimeSetting} {
+		value, err := s.Setting(ctx, name)
+		if err == nil && value != "" {
+			err = backup.SetSetting(ctx, name, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := backup.Exec(ctx, `DELETE FROM console_sessions`); err != nil {
+		return err
+	}
+	_, err := backup.Exec(ctx, `DELETE FROM console_invitations`)
+	return err
+}

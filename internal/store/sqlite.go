@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
@@ -21,63 +20,89 @@ import (
 // The files in the state folder.
 const (
 	storeFile     = "store.db"
+	idFile        = "store.id"
 	countersFile  = "limits.db"
 	migratingLock = "migrate.lock"
 	workingLock   = "work.lock"
+	drainingLock  = "drain.lock"
 )
 
 // A commit reaches the disk before it returns, erased text is overwritten, and
 // nothing spills into the system's temporary folder.
 const durable = "&_pragma=synchronous(full)&_pragma=fullfsync(1)&_pragma=secure_delete(1)&_pragma=temp_store(memory)"
 
-func (s *Store) connectSQLite() (*database, error) {
+func (s *Store) connectSQLite(ctx context.Context) (*database, error) {
+	identity, err := s.readIdentity(ctx)
+	if err != nil {
+		return nil, err
+	}
 	writer, err := openSQLite(s.file(storeFile), "&_txlock=immediate"+durable, 1)
 	if err != nil {
 		return nil, err
 	}
 	// A reader that closes last moves the log into the file, so it is durable too.
-	reader, err := openSQLite(s.file(storeFile), durable, 4)
+	reader, err := poolOn(s.file(storeFile), durable, 4)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
+	}
+	exclude := func() (release func() error, err error) {
+		lock := flock.New(s.file(migratingLock))
+		return lock.Unlock, lock.Lock()
 	}
 	return &database{
 		writer:  writer,
 		reader:  reader,
 		dialect: goose.DialectSQLite3,
 		river:   riversqlite.New(writer),
-		group:   &commitGroup{db: writer, inPlace: stillInPlace(s.file(storeFile))},
+		group:   &commitGroup{db: writer, inPlace: identity.check},
 		prepare: func(ctx context.Context) (func() error, error) {
-			lock := flock.New(s.file(migratingLock))
-			if err := lock.Lock(); err != nil {
+			release, err := exclude()
+			if err != nil {
 				return nil, err
 			}
 			if _, err := writer.ExecContext(ctx, `PRAGMA journal_mode = wal`); err != nil {
-				return nil, errors.Join(err, lock.Unlock())
+				return nil, errors.Join(err, release())
 			}
-			return lock.Unlock, nil
+			return release, nil
 		},
-		riverTime: func(t time.Time) any { return t.UTC().Round(time.Millisecond).Format("2006-01-02 15:04:05.000") },
+		establish: func(ctx context.Context) error {
+			return errors.Join(identity.establish(ctx, writer, exclude), identity.check(ctx))
+		},
 	}, nil
 }
 
-// stillInPlace returns a check that path is the file it is now. SQLite would go on
-// writing to a deleted file, and every receipt from then on would be for nothing.
-func stillInPlace(path string) func() error {
-	opened, openErr := os.Stat(path)
-	return func() error {
-		now, err := os.Stat(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && openErr == nil && !os.SameFile(opened, now) {
-			return errors.New(storeFile + " was deleted or replaced while in use; restart the server")
-		}
-		return err
+// connectFrozen opens a store whose folder is full or cannot be written, where
+// SQLite cannot make the files that it shares with other processes. It serves reads,
+// and each write fails with cause. It returns nil if a log holds part of the data.
+func (s *Store) connectFrozen(ctx context.Context, cause error) *database {
+	if log, err := os.Stat(s.file(storeFile + "-wal")); err == nil && log.Size() > 0 {
+		return nil
 	}
+	reader, err := poolOn(s.file(storeFile), "&mode=ro&immutable=1&_pragma=temp_store(memory)", 4)
+	if err != nil {
+		return nil
+	}
+	db := &database{
+		writer: reader, reader: reader, river: riversqlite.New(reader),
+		group: &commitGroup{inPlace: func(context.Context) error { return cause }},
+	}
+	if db.version(ctx) != schemaVersion {
+		_ = reader.Close() // cause is the failure to tell
+		return nil
+	}
+	return db
 }
 
-// openSQLite returns a pool on a file that only its owner can read.
+// openSQLite returns a pool on a file that only its owner can read, and makes the
+// file if need be.
 func openSQLite(path, params string, connections int) (*sql.DB, error) {
 	if err := createPrivate(path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
+	return poolOn(path, params, connections)
+}
+
+func poolOn(path, params string, connections int) (*sql.DB, error) {
 	name := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
 	connector, err := sqlite.NewConnector("file:" + name + "?_pragma=busy_timeout(30000)" + params)
 	if err != nil {
@@ -115,16 +140,32 @@ func damaged(err error) bool {
 	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB
 }
 
-// remedyFor tells the owner what to do about the failures that can be mended.
+func diskIsFull(err error) bool {
+	code := sqliteCode(err)
+	return code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR || errors.Is(err, syscall.ENOSPC)
+}
+
+func folderIsReadOnly(err error) bool {
+	if code := sqliteCode(err); code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN {
+		return true
+	}
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// remedyFor tells the owner what to do about the failures that can be fixed.
 func remedyFor(err error) string {
-	switch code := sqliteCode(err); {
-	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR, errors.Is(err, syscall.ENOSPC):
+	const restore = "run `madoguchi restore` with a backup, such as the newest in the folder " + BackupFolder
+	switch {
+	case errors.Is(err, ErrLost):
+		return restore + ", or delete " + idFile + " to go on with whatever is there now; then restart the server"
+	case diskIsFull(err):
 		return "the disk may be full or over its quota: free some space"
-	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN,
-		errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
+	case folderIsReadOnly(err):
 		return "the folder cannot be written: let this user write to it and its files, or set `state:` to another"
 	case damaged(err):
-		return "the file is damaged: move " + storeFile + " away and run `madoguchi restore` with a backup"
+		return "the file is damaged: " + restore
+	case postgresCode(err) == noSchema:
+		return "create the schema that search_path names"
 	}
 	return ""
 }

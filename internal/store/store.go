@@ -36,6 +36,9 @@ type Options struct {
 	// ReadOnly leaves the database as it is, for the sake of servers of another
 	// version. Nothing is migrated, and a table that is missing reads as empty.
 	ReadOnly bool
+	// ReadAnyway is for a command. If the state folder is full or cannot be written,
+	// the store is still read, and stays unwritable until it is closed.
+	ReadAnyway bool
 }
 
 // Key returns a comparable value. Options with equal keys give equivalent stores,
@@ -87,14 +90,26 @@ func (s *Store) Exists() bool {
 	if s.opts.URL != "" || s.main.ready.Load() {
 		return true
 	}
-	_, err := os.Stat(s.file(storeFile))
+	return s.hasFile(storeFile) || s.hasFile(idFile) // a lost store must fail, not read as empty
+}
+
+func (s *Store) hasFile(name string) bool {
+	_, err := os.Stat(s.file(name))
 	return !errors.Is(err, os.ErrNotExist)
 }
 
-// Ping opens the store, making it if need be, and checks that it answers.
+// Ping opens the store, making it if need be, and checks that it answers and that
+// its file is still in place.
 func (s *Store) Ping(ctx context.Context) error {
+	db, err := s.open(ctx)
+	if err == nil && db.group != nil {
+		err = s.failure(db.group.inPlace(ctx))
+	}
+	if err != nil {
+		return err
+	}
 	var version int
-	err := s.Scan(ctx, `SELECT version FROM schema_version`, nil, &version)
+	err = s.Scan(ctx, `SELECT version FROM schema_version`, nil, &version)
 	if s.opts.ReadOnly && errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}
@@ -118,20 +133,35 @@ func (s *Store) file(name string) string { return filepath.Join(s.opts.Dir, name
 // open returns the database, brought up to date unless it is read-only.
 func (s *Store) open(ctx context.Context) (*database, error) {
 	return s.main.get(func() (*database, error) {
-		connect := s.connectSQLite
-		if s.opts.URL != "" {
-			connect = s.connectPostgres
-		}
-		db, err := connect()
-		if err != nil {
-			return nil, s.failure(err)
-		}
 		// Another caller may be waiting for this, and half a migration helps nobody.
-		if err := db.migrate(context.WithoutCancel(ctx), s.opts.ReadOnly); err != nil {
-			return nil, s.failure(errors.Join(err, db.close()))
+		ctx := context.WithoutCancel(ctx)
+		db, err := s.connect(ctx)
+		if s.opts.ReadAnyway && s.opts.URL == "" && (diskIsFull(err) || folderIsReadOnly(err)) {
+			if frozen := s.connectFrozen(ctx, err); frozen != nil {
+				return frozen, nil
+			}
 		}
-		return db, nil
+		return db, s.failure(err)
 	})
+}
+
+func (s *Store) connect(ctx context.Context) (*database, error) {
+	connect := s.connectSQLite
+	if s.opts.URL != "" {
+		connect = s.connectPostgres
+	}
+	db, err := connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = db.migrate(ctx, s.opts.ReadOnly)
+	if err == nil && db.establish != nil && !s.opts.ReadOnly {
+		err = db.establish(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.close())
+	}
+	return db, nil
 }
 
 // An Error means that the database could not be read or written. Its text

@@ -14,9 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/riverqueue/river/rivermigrate"
-
 	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
@@ -125,16 +122,6 @@ func TestManyProcessesMakeOneStoreAndOneKey(t *testing.T) {
 			t.Error("two purposes share a key")
 		}
 	})
-}
-
-func TestRiverMigrationsAreCounted(t *testing.T) {
-	migrator, err := rivermigrate.New(riversqlite.New(nil), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := len(migrator.AllVersions()); got != riverMigrations {
-		t.Errorf("River has %d migrations; set riverMigrations, and check our SQL on river_job", got)
-	}
 }
 
 func TestOlderStoreIsMigratedAndNewerRefused(t *testing.T) {

@@ -93,7 +93,7 @@ const maxBatch = 64
 // none returns before that. A lone transaction waits for nothing.
 type commitGroup struct {
 	db      *sql.DB
-	inPlace func() error // asked before each batch
+	inPlace func(context.Context) error // asked before each batch
 	waiting atomic.Int32
 	mu      sync.Mutex
 	open    *batch
@@ -120,7 +120,7 @@ func (g *commitGroup) join(ctx context.Context, run func(*sql.Tx) error) *batch 
 
 	if g.open == nil {
 		g.open = &batch{done: make(chan struct{})}
-		if g.open.err = g.inPlace(); g.open.err == nil {
+		if g.open.err = g.inPlace(ctx); g.open.err == nil {
 			g.open.tx, g.open.err = g.db.BeginTx(ctx, nil)
 		}
 	}

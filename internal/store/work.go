@@ -3,23 +3,27 @@ package store
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
-// River leaves retries, dead workers' jobs and cleaning to an elected leader,
-// which a process that lives for one request never becomes. So River only
-// fetches and runs jobs here, and every worker does that upkeep itself.
 const (
 	upkeepInterval = time.Second
-	cleanInterval  = time.Hour
 	// A running job is stamped every heartbeat, and rescued after orphanAge without one.
 	heartbeat = 4 * time.Second
 	orphanAge = 20 * time.Second
+	// clockTolerance is how far a stored time may lie ahead before it counts as wrong.
+	clockTolerance = 5 * time.Minute
 	// stopGrace is how long running jobs may go on once the worker is told to stop.
 	stopGrace = 3 * time.Second
+	// helpLimit is how long Drain starts jobs while another process is draining too.
+	// It is shorter than cron's interval, so that slow jobs pile up no processes.
+	helpLimit = time.Minute
 )
 
-// Work runs jobs as they fall due, and expires personal data, until ctx ends.
+// Work runs jobs as they fall due, and does the hourly cleaning, until ctx ends.
 // It makes no store: until there is something to do, it only looks now and then.
 // Failures are logged and tried again.
 func (s *Store) Work(ctx context.Context) {
@@ -49,52 +53,92 @@ func (s *Store) lastDrain(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
-	untried, err := s.hasUntriedUrgentJob(ctx)
-	if untried {
-		err = s.runIfDue(ctx, func(w *session, ctx context.Context) error {
-			w.onlyUrgent = true
-			return w.drain(ctx)
-		})
-	}
+	err := s.runIfDue(ctx, func(w *session, ctx context.Context) error {
+		w.onlyUrgent = true
+		return w.drain(ctx)
+	})
 	if err != nil && ctx.Err() == nil {
 		s.Log().Error("background work was left undone", "error", err)
 	}
 }
 
-func (s *Store) hasUntriedUrgentJob(ctx context.Context) (untried bool, err error) {
-	for kind, handler := range s.handlers.Range {
-		if handler.(JobHandler).Urgent && !untried && err == nil {
-			err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE state = 'available' AND queue = $1)`, Args{kind}, &untried)
+// Drain runs the jobs that are due, does the hourly cleaning, and returns when
+// nothing more is due or ctx ends. It makes no store. A job that fails is no error
+// of Drain's. Beside another process that drains, it starts jobs for helpLimit only.
+func (s *Store) Drain(ctx context.Context) error {
+	return s.runIfDue(ctx, func(w *session, ctx context.Context) error {
+		if drained, err := w.drainAlone(ctx); drained || err != nil {
+			return err
+		}
+		w.startUntil = time.Now().Add(helpLimit)
+		return errors.Join(w.drain(ctx), s.cleanIfDue(ctx))
+	})
+}
+
+// DrainAlone is Drain for a process that a CGI request started. If another process
+// on this machine is draining, it leaves the work to that one.
+func (s *Store) DrainAlone(ctx context.Context) error {
+	return s.runIfDue(ctx, func(w *session, ctx context.Context) error {
+		_, err := w.drainAlone(ctx)
+		return err
+	})
+}
+
+// NeedsWorker reports whether something is due that no process on this machine is
+// draining. It makes no store. A caller who is told true must start a worker.
+func (s *Store) NeedsWorker(ctx context.Context) (bool, error) {
+	if due, err := s.Due(ctx); !due {
+		return false, err
+	}
+	unlock, locked := s.lockDraining()
+	unlock()
+	return locked, nil
+}
+
+// drainAlone drains under the machine's lock, and reports whether it got that.
+//
+// No job is left behind. Whoever finds the lock taken has stored their job before
+// looking, and the holder looks for jobs once more after it has let go.
+func (w *session) drainAlone(ctx context.Context) (drained bool, err error) {
+	for more := true; more && err == nil && ctx.Err() == nil; {
+		unlock, locked := w.store.lockDraining()
+		if !locked {
+			break
+		}
+		drained = true
+		err = w.drain(ctx)
+		unlock()
+		if err == nil && ctx.Err() == nil {
+			more, err = w.busy(ctx)
 		}
 	}
-	return untried, err
+	if drained && ctx.Err() == nil {
+		err = errors.Join(err, w.store.cleanIfDue(ctx))
+	}
+	return drained, err
 }
 
-// Drain runs the jobs that are due, expires personal data, and returns when
-// nothing more is due or ctx ends. It makes no store. A job that fails is no
-// error of Drain's.
-func (s *Store) Drain(ctx context.Context) error {
-	return s.runIfDue(ctx, (*session).drain)
+// lockDraining does not wait. Where no lock can be had at all, as in a folder that
+// cannot be written, everybody is told that they hold it: the work matters more.
+func (s *Store) lockDraining() (unlock func(), locked bool) {
+	_ = os.MkdirAll(s.opts.Dir, 0o700) // with PostgreSQL, nothing else may have made it
+	lock := flock.New(s.file(drainingLock))
+	locked, err := lock.TryLock()
+	return func() { _ = lock.Close() }, locked || err != nil
 }
 
-// Due reports whether Drain has anything to do. It costs one query, and makes no store.
+// Due reports whether Drain has anything to do. It makes no store.
 func (s *Store) Due(ctx context.Context) (bool, error) { return s.due(ctx, s.Now().Add(-orphanAge)) }
 
 // due takes a running job last heard of before silentSince for an orphan.
-func (s *Store) due(ctx context.Context, silentSince time.Time) (due bool, err error) {
+func (s *Store) due(ctx context.Context, silentSince time.Time) (bool, error) {
 	if !s.Exists() {
 		return false, nil
 	}
-	db, err := s.open(ctx)
-	if err != nil {
-		return false, err
+	if due, err := s.anyJobIsDue(ctx, silentSince); due || err != nil {
+		return due, err
 	}
-	now := s.Now()
-	err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE state IN `+waitingStates+` AND scheduled_at <= $1)
-		OR EXISTS (SELECT 1 FROM river_job WHERE state = 'running' AND attempted_at <= $2)
-		OR NOT EXISTS (SELECT 1 FROM settings WHERE name = 'cleaned' AND value > $3)`,
-		Args{db.riverTime(now), db.riverTime(silentSince), sortable(now.Add(-cleanInterval))}, &due)
-	if due || err != nil {
+	if due, err := s.cleanIsDue(ctx); due || err != nil {
 		return due, err
 	}
 	overdue, err := s.overdueParts(ctx)
@@ -102,41 +146,23 @@ func (s *Store) due(ctx context.Context, silentSince time.Time) (due bool, err e
 }
 
 // anyRunning is the silentSince that takes in every running job.
-func (s *Store) anyRunning() time.Time { return s.Now().Add(time.Hour) }
+func (s *Store) anyRunning() time.Time { return s.Now().AddDate(100, 0, 0) }
 
 func (s *Store) runIfDue(ctx context.Context, run func(*session, context.Context) error) error {
 	// A session may be able to tell at once that a running job's process has died.
 	if due, err := s.due(ctx, s.anyRunning()); err != nil || !due {
 		return err
 	}
-	db, err := s.open(ctx)
-	if err != nil {
-		return err
-	}
-	session, err := s.newSession(ctx, db)
+	session, err := s.newSession(ctx)
 	if err != nil {
 		return err
 	}
 	return errors.Join(run(session, ctx), session.close())
 }
 
-// upkeep makes due and orphaned jobs available, and expires personal data. A
-// running job last heard of before silentSince is an orphan.
-func (s *Store) upkeep(ctx context.Context, db *database, silentSince time.Time) error {
-	now, silent := db.riverTime(s.Now()), db.riverTime(silentSince)
-	const (
-		due      = `state IN ('retryable', 'scheduled') AND scheduled_at <= $1`
-		orphaned = `state = 'running' AND attempted_at <= $2`
-	)
-	var needed bool
-	err := s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE `+due+`)
-		OR EXISTS (SELECT 1 FROM river_job WHERE `+orphaned+`)`, Args{now, silent}, &needed)
-	if err == nil && needed {
-		// An orphan with no attempts left runs too, with Attempt above MaxAttempts,
-		// so that its handler can record the loss.
-		_, err = s.Exec(ctx, `UPDATE river_job SET state = 'available' WHERE (`+due+`) OR (`+orphaned+`)`, now, silent)
-	}
-	if err != nil {
+// upkeep lets River fetch what has fallen due, and cleans the parts that cannot wait.
+func (s *Store) upkeep(ctx context.Context) error {
+	if err := s.releaseJobs(ctx, s.Now().Add(-orphanAge)); err != nil {
 		return err
 	}
 	overdue, err := s.overdueParts(ctx)
@@ -144,47 +170,4 @@ func (s *Store) upkeep(ctx context.Context, db *database, silentSince time.Time)
 		return err
 	}
 	return s.cleanParts(ctx, overdue)
-}
-
-// clean deletes rows that nothing will read again.
-func (s *Store) clean(ctx context.Context) error {
-	if err := s.cleanParts(ctx, s.parts()); err != nil {
-		return err
-	}
-	return s.Transact(ctx, func(ctx context.Context) error {
-		if err := s.Lock(ctx, "clean"); err != nil {
-			return err
-		}
-		for _, old := range []struct {
-			query  string
-			params Args
-		}{
-			{`DELETE FROM river_job WHERE state IN ('completed', 'cancelled', 'discarded')`, nil},
-			{`DELETE FROM river_notification`, nil},
-			{`DELETE FROM used_tokens WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
-			{`DELETE FROM files WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
-			{`DELETE FROM jobs WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
-			{`DELETE FROM links WHERE expires_at < $1`, Args{s.Now().UnixMicro()}},
-			{`DELETE FROM audit WHERE at < $1`, Args{s.Now().Add(-max(auditLifetime, s.opts.Retention)).UnixMicro()}},
-		} {
-			if _, err := s.Exec(ctx, old.query, old.params...); err != nil {
-				return err
-			}
-		}
-		if err := s.cleanConsole(ctx); err != nil {
-			return err
-		}
-		return s.SetSetting(ctx, "cleaned", sortable(s.Now()))
-	})
-}
-
-func sortable(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
-// cleanIfDue cleans if no process has done so lately.
-func (s *Store) cleanIfDue(ctx context.Context) error {
-	last, err := s.Setting(ctx, "cleaned")
-	if err != nil || last > sortable(s.Now().Add(-cleanInterval)) {
-		return err
-	}
-	return s.clean(ctx)
 }

@@ -37,6 +37,15 @@ func (f File) Write(lines []byte) (int, error) {
 	return n, nil
 }
 
+// Open returns the newest part, for a child process to append to. It begins a new
+// part first if one is due, since the child will not.
+func (f File) Open() (*os.File, error) {
+	if info, err := os.Stat(f.Path); err == nil && info.Size() >= f.MaxSize {
+		f.rotate()
+	}
+	return f.open()
+}
+
 func (f File) open() (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE
 	file, err := os.OpenFile(f.Path, flags, 0o600)

@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+)
+
+const (
+	// BackupFolder is the folder of backups, inside the state folder.
+	BackupFolder = "backups"
+	// backupDays is how many days a daily backup is kept.
+	backupDays  = 7
+	dailyPrefix = "daily-"
+)
+
+func (s *Store) dailyBackup(day date.Date) string {
+	return filepath.Join(s.opts.Dir, BackupFolder, dailyPrefix+day.String()+".db")
+}
+
+// DailyBackups returns the days that have a backup, oldest first. Days are Japan's.
+func (s *Store) DailyBackups() []date.Date {
+	entries, _ := os.ReadDir(s.file(BackupFolder)) // a folder that cannot be read has none to offer
+	var days []date.Date
+	for _, entry := range entries {
+		day, err := date.Parse(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), dailyPrefix), ".db"))
+		if err == nil && entry.Name() == filepath.Base(s.dailyBackup(day)) {
+			days = append(days, day)
+		}
+	}
+	return days
+}
+
+// BackupNotice says when the last copy of what was just erased goes. It is empty
+// if there is no daily backup.
+func (s *Store) BackupNotice() bilingual.Text {
+	days := s.DailyBackups()
+	if len(days) == 0 {
+		return bilingual.Text{}
+	}
+	return bilingual.Sprintf(
+		"The daily backups may hold a copy until %s, when the last of them is deleted. Backups that you made yourself stay as they are.",
+		"毎日の自動バックアップには %s まで写しが残ることがあり、その日に削除されます。ご自分で作ったバックアップは変わりません。",
+		(days[len(days)-1] + backupDays).Text())
+}
+
+// backUpDaily makes today's backup if there is none, and deletes the old ones.
+// PostgreSQL gets none: its replicas share no folder, and may have no lasting one.
+func (s *Store) backUpDaily(ctx context.Context) error {
+	today := date.Today(s.Now())
+	var err error
+	if s.opts.URL == "" && !slices.Contains(s.DailyBackups(), today) {
+		if err = os.MkdirAll(s.file(BackupFolder), 0o700); err == nil {
+			err = s.Backup(ctx, s.dailyBackup(today))
+		}
+	}
+	days := s.DailyBackups()
+	if err != nil {
+		err = fmt.Errorf("the daily backup was not made: %w", err)
+		days = days[:max(len(days)-1, 0)] // the newest may be the last good one, however old
+	}
+	for _, day := range days {
+		if day+backupDays <= today {
+			err = errors.Join(err, os.Remove(s.dailyBackup(day)))
+		}
+	}
+	return errors.Join(err, s.removeAbandonedCopies())
+}
+
+// removeAbandonedCopies deletes what a process left when it was killed during a backup.
+func (s *Store) removeAbandonedCopies() (err error) {
+	entries, _ := os.ReadDir(s.file(BackupFolder)) // there may be no such folder
+	for _, entry := range entries {
+		info, statErr := entry.Info()
+		if statErr == nil && strings.HasPrefix(entry.Name(), scratchPrefix) && s.Now().Sub(info.ModTime()) > 24*time.Hour {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.file(BackupFolder), entry.Name())))
+		}
+	}
+	return err
+}
