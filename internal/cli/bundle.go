@@ -13,10 +13,11 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/bundle"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
 func (p *program) bundleCommand() *cobra.Command {
-	var options bundle.Options
+	options := bundle.Options{Invite: console.Invite}
 	cmd := &cobra.Command{
 		Use:   "bundle --os freebsd|linux --url URL",
 		Short: "Make a folder to upload to shared hosting",

@@ -134,8 +134,9 @@ func pairsToJSON(pairs []string, fields []madoguchi.Field, language madoguchi.La
 // typedValue returns text as JSON if it is written as what the field holds.
 func typedValue(text string, field *madoguchi.Field) any {
 	value := jsontext.Value(text)
-	if value.IsValid() && (field.Type == madoguchi.Any ||
-		field.Type == madoguchi.Array && value.Kind() == '[' || field.Type == madoguchi.Object && value.Kind() == '{') {
+	isList := field.Type == madoguchi.Array && value.Kind() == '['
+	isObject := field.Type == madoguchi.Object && value.Kind() == '{'
+	if value.IsValid() && (isList || isObject || field.Type == madoguchi.Any) {
 		return &value
 	}
 	return text

@@ -60,9 +60,10 @@ func describeServer(c *config.Config, address string) (connect.Server, error) {
 	if err != nil {
 		return connect.Server{}, err
 	}
+	onlyKeysOpenIt := c.Private && len(c.Auth.Issuers) == 0
 	server := connect.Server{
 		Name: c.Name, Language: c.Language, Command: program, Args: []string{"stdio"},
-		Needs: c.FromEnvironment(), WithKey: c.Private && len(c.Auth.Issuers) == 0 || len(c.Auth.Keys) > 0,
+		Needs: c.FromEnvironment(), WithKey: onlyKeysOpenIt || len(c.Auth.Keys) > 0,
 	}
 	if c.File != "" {
 		server.Args = append(server.Args, "--config", c.File)

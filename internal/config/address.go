@@ -18,7 +18,9 @@ func ParseWebAddress(address string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	if u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(address, "?#") {
+	isWeb := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+	hasExtras := u.User != nil || strings.ContainsAny(address, "?#")
+	if !isWeb || hasExtras {
 		return nil, errors.New("not a plain web address")
 	}
 	return u, nil

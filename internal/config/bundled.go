@@ -21,6 +21,8 @@ const (
 	BundleIDLength = 26
 	// BundleFile, in the private folder, holds a [Bundle].
 	BundleFile = "bundle.json"
+	// InvitationFile, beside the config, makes the console's one-time link work.
+	InvitationFile = "console-link.json"
 	// LiveDatabases, in the state folder, holds the SQLite files that queries write to.
 	LiveDatabases = "databases"
 )

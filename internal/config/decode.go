@@ -23,7 +23,10 @@ type decoder struct {
 }
 
 func (d *decoder) report(err error) {
-	if err != nil && !slices.ContainsFunc(d.problems, func(known error) bool { return known.Error() == err.Error() }) && len(d.problems) < maxProblems {
+	if err == nil || len(d.problems) >= maxProblems {
+		return
+	}
+	if !slices.ContainsFunc(d.problems, func(known error) bool { return known.Error() == err.Error() }) {
 		d.problems = append(d.problems, err)
 	}
 }

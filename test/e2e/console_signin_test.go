@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
@@ -45,14 +46,14 @@ func TestConsoleTakesEachBundlesLinkOnce(t *testing.T) {
 	e := s.cgi()
 	first, firstFile := console.Invite(e.url)
 	holds(t, string(firstFile), "!"+first[strings.Index(first, "#")+1:])
-	s.write(console.InvitationFile, string(firstFile))
+	s.write(config.InvitationFile, string(firstFile))
 	owner := e.console()
 	holds(t, owner.setUp(first, ownerPassword).text, "The password is set")
-	s.write(console.InvitationFile, string(firstFile))
+	s.write(config.InvitationFile, string(firstFile))
 	holds(t, e.console().setUp(first, "a stranger's choice").text, "used or expired")
 
 	second, secondFile := console.Invite(e.url)
-	s.write(console.InvitationFile, string(secondFile))
+	s.write(config.InvitationFile, string(secondFile))
 	holds(t, e.console().setUp(second, "the forgotten one's heir").text, "The password is set")
 	holds(t, owner.get("/admin").text, "Sign in")
 

@@ -26,7 +26,7 @@ var layers = map[string][]string{
 	"internal/store":     engines,
 	"internal/auth":      services,
 	"internal/telemetry": services,
-	"internal/deploy":    slices.Concat(services, []string{"licenses", "internal/web"}),
+	"internal/deploy":    slices.Concat(services, []string{"licenses"}),
 	"internal/web":       slices.Concat(services, []string{"internal/deploy"}),
 	"internal/site":      slices.Concat(services, []string{"internal/deploy", "internal/web"}),
 	"internal/feature":   slices.Concat(services, []string{"internal/deploy", "internal/web", "internal/site"}),

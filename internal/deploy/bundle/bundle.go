@@ -1,12 +1,16 @@
 // Package bundle makes a folder to upload into the web root of a shared host.
 //
+// [Make] checks its options, fills a temporary folder, and only then puts that in
+// place of the last bundle. The config is copied unchanged, and [config.Bundle]
+// says what differs on the host. A bundle holds no store and no signing key, so
+// uploading it over a live site loses nothing.
+//
 // Three things guard its private files: rules for Apache, folder names that
 // cannot be guessed, and permissions.
 package bundle
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,8 +19,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 	"github.com/madoguchi-mcp/madoguchi/licenses"
 )
 
@@ -32,11 +36,14 @@ type Options struct {
 	NoOptions bool
 	// Index opens the bundle's own config, and builds its indexes in a state folder.
 	Index func(configPath, state string) (notes []string, err error)
+	// Invite makes the console's one-time link, and the [config.InvitationFile] for it.
+	Invite func(publicURL string) (link string, file []byte)
 }
 
 // Bundle is a folder that has been made.
 type Bundle struct {
 	options     Options
+	language    madoguchi.Language
 	layout      layout
 	dir         string // where it is being put together
 	programSize int64
@@ -46,7 +53,7 @@ type Bundle struct {
 
 // Make writes the folder. If it fails, an earlier bundle there is left as it was.
 func Make(options Options) (*Bundle, error) {
-	b := &Bundle{options: options}
+	b := &Bundle{options: options, language: options.Config.Language}
 	if err := b.plan(); err != nil {
 		return nil, err
 	}
@@ -60,7 +67,10 @@ func Make(options Options) (*Bundle, error) {
 	}
 	defer os.RemoveAll(dir)
 	b.dir = dir
-	for _, step := range []func() error{b.addFolders, b.addRules, b.addProgram, b.addConfig, b.addIndex, b.addInvitation, b.addPapers, b.listContents} {
+	for _, step := range []func() error{
+		b.addFolders, b.addRules, b.addProgram, b.addConfig, b.addIndex, b.addInvitation, b.addDocuments,
+		b.listContents, // last, since it lists what the others wrote
+	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -75,8 +85,8 @@ func Make(options Options) (*Bundle, error) {
 func (b *Bundle) plan() (err error) {
 	options := &b.options
 	if options.OS != "linux" && options.OS != "freebsd" {
-		return b.errorf("give --os freebsd (Sakura) or --os linux (Xserver and most others)",
-			"--os freebsd（さくらのレンタルサーバ）か --os linux（エックスサーバーなど）を指定してください")
+		return errors.New(b.language.Sprintf("give --os freebsd (Sakura) or --os linux (Xserver and most others)",
+			"--os freebsd（さくらのレンタルサーバ）か --os linux（エックスサーバーなど）を指定してください"))
 	}
 	if b.layout, err = newLayout(options.Config, options.URL); err != nil {
 		return err
@@ -88,8 +98,8 @@ func (b *Bundle) plan() (err error) {
 		return err
 	}
 	if !b.layout.secure {
-		b.note("Assistants connect only to https addresses, and over http the console's password can be read on the way.",
-			"アシスタントは https のアドレスにしか接続しません。また、http では管理画面のパスワードが盗み見られるおそれがあります。")
+		b.notes = append(b.notes, b.language.Sprintf("Assistants connect only to https addresses, and over http the console's password can be read on the way.",
+			"アシスタントは https のアドレスにしか接続しません。また、http では管理画面のパスワードが盗み見られるおそれがあります。"))
 	}
 	b.layout.id, err = keepID(options.Config)
 	return err
@@ -150,12 +160,12 @@ func (b *Bundle) addIndex() error {
 }
 
 func (b *Bundle) addInvitation() error {
-	link, file := console.Invite(b.layout.url())
+	link, file := b.options.Invite(b.layout.url())
 	b.link = link
-	return b.write(path.Join(b.layout.private(), console.InvitationFile), file)
+	return b.write(path.Join(b.layout.private(), config.InvitationFile), file)
 }
 
-func (b *Bundle) addPapers() error {
+func (b *Bundle) addDocuments() error {
 	if err := os.CopyFS(b.path(path.Join(b.layout.private(), licensesFolder)), licenses.Files); err != nil {
 		return err
 	}
@@ -177,11 +187,3 @@ func (b *Bundle) write(name string, data []byte) error {
 	}
 	return os.WriteFile(b.path(name), data, 0o644)
 }
-
-func (b *Bundle) say(en, ja string, args ...any) string {
-	return fmt.Sprintf(b.options.Config.Language.Pick(en, ja), args...)
-}
-
-func (b *Bundle) note(en, ja string, args ...any) { b.notes = append(b.notes, b.say(en, ja, args...)) }
-
-func (b *Bundle) errorf(en, ja string, args ...any) error { return errors.New(b.say(en, ja, args...)) }

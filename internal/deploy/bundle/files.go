@@ -13,7 +13,6 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
-	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
 // placedFile is a file or folder that the config names, with its name in the
@@ -27,7 +26,7 @@ type placedFile struct {
 // the rest in under its last name, where the owner can find it.
 func placeFiles(cfg *config.Config) []placedFile {
 	taken := map[string]bool{} // in lower case, as the owner's machine may not tell cases apart
-	reserved := []string{config.FileName, config.BundleFile, console.InvitationFile, rulesFile, blankPage, stepsFile, cronFile, cronScript, contentsFile, licensesFolder}
+	reserved := []string{config.FileName, config.BundleFile, config.InvitationFile, rulesFile, blankPage, stepsFile, cronFile, cronScript, contentsFile, licensesFolder}
 	top := func(name string) string {
 		first, _, _ := strings.Cut(name, "/")
 		return strings.ToLower(first)
@@ -107,9 +106,9 @@ func (b *Bundle) addNamedFile(file placedFile) error {
 	case !isDatabase(file.NamedFile):
 		return file.Wrap(b.copy(file.Path, name))
 	case cfg.WritesTo(file.Path):
-		b.note("The host writes to a copy of %[1]s that it makes once, %[2]s. Later bundles leave that copy alone.",
+		b.notes = append(b.notes, b.language.Sprintf("The host writes to a copy of %[1]s that it makes once, %[2]s. Later bundles leave that copy alone.",
 			"サーバーは最初に %[1]s の複製（%[2]s）を作り、そちらに書き込みます。あとから上書きアップロードしても、この複製は変わりません。",
-			file.name, path.Join(b.layout.state(), config.LiveDatabases, file.name))
+			file.name, path.Join(b.layout.state(), config.LiveDatabases, file.name)))
 	}
 	if err := database.CopySQLite(file.Path, b.path(name)); err != nil {
 		return file.Wrap(err)

@@ -32,7 +32,7 @@ func (b *Bundle) checkOut() error {
 		return nil
 	}
 	if err != nil {
-		return b.errorf("--out must name a folder: %v", "--out にはフォルダを指定してください: %v", err)
+		return errors.New(b.language.Sprintf("--out must name a folder: %v", "--out にはフォルダを指定してください: %v", err))
 	}
 	ours := map[string]bool{}
 	for _, name := range names {
@@ -45,8 +45,8 @@ func (b *Bundle) checkOut() error {
 	}
 	for _, name := range names {
 		if !ours[name] && !slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini"}, path.Base(name)) {
-			return b.errorf("%s holds %s, which no bundle put there, so it is not replaced; name a new folder with --out",
-				"%s には bundle が作ったものではないファイル（%s）があるため、置き換えません。--out で新しいフォルダを指定してください", out, name)
+			return errors.New(b.language.Sprintf("%s holds %s, which no bundle put there, so it is not replaced; name a new folder with --out",
+				"%s には bundle が作ったものではないファイル（%s）があるため、置き換えません。--out で新しいフォルダを指定してください", out, name))
 		}
 	}
 	return nil

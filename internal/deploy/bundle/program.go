@@ -3,6 +3,7 @@ package bundle
 import (
 	"debug/buildinfo"
 	"debug/elf"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -25,12 +26,12 @@ func (b *Bundle) findProgram() error {
 		options.Program = filepath.Join(filepath.Dir(followLinks(self)), serversFolder, "madoguchi-"+options.OS+"-amd64")
 		if _, err := os.Stat(options.Program); err != nil {
 			if options.OS != runtime.GOOS {
-				return b.errorf("the program for %[1]s is missing: %[2]s\n"+
+				return errors.New(b.language.Sprintf("the program for %[1]s is missing: %[2]s\n"+
 					"Keep the archive's servers folder beside madoguchi. From source, build it and name it with --binary:\n"+
 					"  %[3]s",
 					"%[1]s 用のプログラムがありません: %[2]s\n"+
 						"ダウンロードしたファイルの servers フォルダを、madoguchi と同じ場所に置いてください。ソースから作る場合は、次でできたファイルを --binary で指定します:\n"+
-						"  %[3]s", options.OS, options.Program, buildCommand(options.OS))
+						"  %[3]s", options.OS, options.Program, buildCommand(options.OS)))
 			}
 			options.Program = self
 		}
@@ -44,27 +45,27 @@ func (b *Bundle) checkProgram() error {
 	own, _ := debug.ReadBuildInfo()
 	info, err := buildinfo.ReadFile(program)
 	if err != nil || own == nil || info.Path != own.Path {
-		return b.errorf("%s is not a madoguchi program", "%s は madoguchi のプログラムではありません", program)
+		return errors.New(b.language.Sprintf("%s is not a madoguchi program", "%s は madoguchi のプログラムではありません", program))
 	}
 	settings := map[string]string{}
 	for _, setting := range info.Settings {
 		settings[setting.Key] = setting.Value
 	}
 	if settings["GOOS"] != b.options.OS {
-		return b.errorf("%s is built for %s, not %s", "%s は %s 用で、%s では動きません", program, settings["GOOS"], b.options.OS)
+		return errors.New(b.language.Sprintf("%s is built for %s, not %s", "%s は %s 用で、%s では動きません", program, settings["GOOS"], b.options.OS))
 	}
 	if settings["GOARCH"] != "amd64" {
-		b.note("The program is built for %s, and most hosts need amd64. --binary names another.",
-			"このプログラムは %s 用ですが、多くのサーバーでは amd64 用が必要です。--binary で別のものを指定できます。", settings["GOARCH"])
+		b.notes = append(b.notes, b.language.Sprintf("The program is built for %s, and most hosts need amd64. --binary names another.",
+			"このプログラムは %s 用ですが、多くのサーバーでは amd64 用が必要です。--binary で別のものを指定できます。", settings["GOARCH"]))
 	}
 	if !isStatic(program) {
-		return b.errorf("%s is not static: it needs a C library that the host may lack.\nBuild one that is, and name it with --binary:\n  %s",
+		return errors.New(b.language.Sprintf("%s is not static: it needs a C library that the host may lack.\nBuild one that is, and name it with --binary:\n  %s",
 			"%s は静的リンクではないため、必要な C ライブラリがないサーバーでは動きません。\n次のコマンドで作り直し、--binary で指定してください:\n  %s",
-			program, buildCommand(b.options.OS))
+			program, buildCommand(b.options.OS)))
 	}
 	if info.Main.Version != own.Main.Version {
-		b.note("The server's program is version %s, and this one is %s.",
-			"サーバー用プログラムのバージョン（%s）が、このプログラム（%s）と違います。", info.Main.Version, own.Main.Version)
+		b.notes = append(b.notes, b.language.Sprintf("The server's program is version %s, and this one is %s.",
+			"サーバー用プログラムのバージョン（%s）が、このプログラム（%s）と違います。", info.Main.Version, own.Main.Version))
 	}
 	return nil
 }

@@ -37,8 +37,8 @@ func (l *ErrorLog) HangUp(later io.Writer) {
 	l.later = later
 	for _, stream := range []**os.File{&os.Stdin, &os.Stdout, &os.Stderr} {
 		(*stream).Close()
-		// The freed descriptor is taken at once, lest a database get it and a
-		// crash report be written into that.
+		// The freed descriptor is taken at once, or else a database could get it,
+		// and a crash report would be written into that.
 		if null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0); err == nil {
 			*stream = null
 		}

@@ -35,7 +35,9 @@ func (r *Reply) Write(p []byte) (int, error) {
 func (r *Reply) Send(out io.Writer, method string) error {
 	r.WriteHeader(http.StatusOK)
 	header := r.Header()
-	if r.status != http.StatusNoContent && r.status != http.StatusNotModified && (method != http.MethodHead || r.body.Len() > 0) {
+	hasBody := r.status != http.StatusNoContent && r.status != http.StatusNotModified
+	lengthIsKnown := method != http.MethodHead || r.body.Len() > 0
+	if hasBody && lengthIsKnown {
 		header.Set("Content-Length", strconv.Itoa(r.body.Len()))
 	}
 	// Some web servers refuse a reply without a type, but that of a 304 would replace the cached one.

@@ -1,5 +1,9 @@
 // Package cgi answers one CGI request with an http.Handler, on a web server
 // that may have rewritten its path and renamed its headers.
+//
+// A process calls [Read], finds the route with [Request.Split], lets the handler
+// fill a [Reply], and sends that. [ErrorLog.HangUp] then ends the request for the
+// web server, so that the visitor does not wait for any work that follows.
 package cgi
 
 import (

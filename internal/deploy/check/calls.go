@@ -76,7 +76,8 @@ func (r *Report) Run(ctx context.Context, cases []Case, listing *madoguchi.Listi
 
 func (r *Report) notCalled(c Case) {
 	status := Warning
-	if c.Prompt != "" && c.Finds == nil && c.Lacks == nil && c.Expect == nil && !c.FindsNothing && !c.Fails {
+	expectsSomething := c.looksAtMatches() || c.Expect != nil || c.Fails
+	if c.Prompt != "" && !expectsSomething {
 		status = OK // it is there only for ChatGPT's review
 	}
 	f := r.Add(status, c.subject(), "not called, since the tool writes or may run as a job", "書き込みかジョブを伴うツールなので、呼び出していません")
@@ -91,7 +92,7 @@ func (r *Report) judge(c Case, result jsontext.Value, err error) {
 	switch {
 	case skipped:
 		r.Warn(c.subject(), "not checked: %s", "確認していません: %s", skip)
-	case refused && (c.Fails && refusesInput(refusal) || c.FindsNothing && refusal.Code == madoguchi.NotFound):
+	case refused && c.Fails && refusesInput(refusal), refused && c.FindsNothing && refusal.Code == madoguchi.NotFound:
 		r.Pass(c.subject(), "is refused", "期待どおり拒否されます")
 	case refused && refusal.Cause != nil:
 		r.Fail(c.subject(), "the call failed", "呼び出しに失敗しました").Because(c.Wrap(fmt.Errorf("%w\n%w", err, refusal.Cause)))
@@ -104,7 +105,7 @@ func (r *Report) judge(c Case, result jsontext.Value, err error) {
 	}
 }
 
-// refusesInput tells a refusal from a fault, which no check can wish for.
+// refusesInput tells a refusal from a fault, which no check may expect.
 func refusesInput(refusal *madoguchi.Error) bool {
 	return slices.Contains([]madoguchi.Code{madoguchi.Invalid, madoguchi.NotFound, madoguchi.Conflict, madoguchi.Forbidden}, refusal.Code)
 }
@@ -112,7 +113,7 @@ func refusesInput(refusal *madoguchi.Error) bool {
 func (r *Report) judgeResult(c Case, result jsontext.Value) {
 	before := len(r.Findings)
 	found, isList := matchesOf(result)
-	if looksAtMatches := c.Example || c.FindsNothing || c.Finds != nil || c.Lacks != nil; looksAtMatches && !isList {
+	if c.looksAtMatches() && !isList {
 		r.Fail(c.subject(), "the result holds no matches or rows", "結果に一覧（matches、rows）がありません").
 			Because(c.Wrap(errors.New(Clip(string(result), maxShown)))).Fix("Use `expect:` with this tool.", "このツールには `expect:` を使ってください。")
 	} else {
@@ -122,7 +123,7 @@ func (r *Report) judgeResult(c Case, result jsontext.Value) {
 		if d := differ("", jsontext.Value(c.Expect), result); d != nil {
 			r.Fail(c.subject(), "the result is not as expected", "結果が期待と違います").
 				Because(c.At("expect").Errorf("%s is %s, not %s", "%s は %s です（期待: %s）", d.path, Clip(d.got, maxShown), Clip(d.want, maxShown))).
-				Fix("Mend the data, or update the check if the change was meant.", "データを直すか、意図した変更であればチェックを更新してください。")
+				Fix("Correct the data, or update the check if the change was meant.", "データを直すか、意図した変更であればチェックを更新してください。")
 		}
 	}
 	if tokens := 2 * estimateTokens(result); tokens > maxResultTokens { // it is sent as data and again as text
@@ -154,10 +155,10 @@ func (r *Report) judgeMatches(c Case, found []match) {
 		fail("does not find %s", "%s が見つかりません", strings.Join(missing, ", ")).
 			Fix("Write the name as the table has it, or add an alias for the query's word.", "名前を表のとおりに書くか、検索語を別名（aliases）に追加してください。")
 	}
-	if len(unwanted) > 0 || c.FindsNothing && len(found) > 0 {
-		if c.FindsNothing {
-			unwanted = []string{describe(found, 3)}
-		}
+	if c.FindsNothing && len(found) > 0 {
+		unwanted = []string{describe(found, 3)}
+	}
+	if len(unwanted) > 0 {
 		fail("wrongly finds %s", "該当しないはずの %s が見つかります", strings.Join(unwanted, ", ")).
 			Fix("`madoguchi call --explain` says why it matches.", "該当する理由は `madoguchi call --explain` で確認できます。")
 	}
@@ -169,6 +170,10 @@ func (r *Report) judgeMatches(c Case, found []match) {
 
 // maxShown is the most characters of a value that a finding quotes.
 const maxShown = 300
+
+func (c *Case) looksAtMatches() bool {
+	return c.Example || c.FindsNothing || c.Finds != nil || c.Lacks != nil
+}
 
 func (c *Case) subject() string {
 	what := c.Query()

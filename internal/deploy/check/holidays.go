@@ -5,7 +5,8 @@ import "time"
 // Holidays judges holiday data that is official through a year. The government
 // announces each year on February 1 of the year before.
 func (r *Report) Holidays(through int, now time.Time) {
-	if now.Year() < through || now.Year() == through && now.Month() == time.January {
+	nextAnnouncement := time.Date(through, time.February, 1, 0, 0, 0, 0, now.Location())
+	if now.Before(nextAnnouncement) {
 		r.Pass("holidays", "are official through %d", "%d 年までの公式の祝日があります", through)
 		return
 	}

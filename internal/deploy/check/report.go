@@ -1,5 +1,9 @@
 // Package check judges a site: the config's checks, and the rules of assistant
 // hosts. Its [Report] is what check, smoke, publish and the doctor tool all give.
+//
+// A [Case] is run through a [Caller], so the same cases are judged the same way
+// on this machine and against a deployed server. Only a tool that is [Callable]
+// is ever called.
 package check
 
 import (
@@ -65,7 +69,7 @@ func (r *Report) Warn(subject, en, ja string, args ...any) *Finding {
 	return r.Add(Warning, subject, en, ja, args...)
 }
 
-// Fail records something that must be mended.
+// Fail records something that must be fixed.
 func (r *Report) Fail(subject, en, ja string, args ...any) *Finding {
 	return r.Add(Error, subject, en, ja, args...)
 }
@@ -87,7 +91,7 @@ func (r *Report) Status() Status {
 	return OK
 }
 
-// Failed reports whether anything must be mended.
+// Failed reports whether anything must be fixed.
 func (r *Report) Failed() bool { return r.Status() == Error }
 
 // Redact rewrites every text, as to take secrets out.

@@ -108,10 +108,12 @@ func differ(path string, want, got jsontext.Value) *difference {
 // sameScalar compares numbers exactly, by value. Since YAML takes 1002 for a
 // number, it also equals the text "1002".
 func sameScalar(want, got jsontext.Value) bool {
-	if want.Kind() == 'n' || got.Kind() == 'n' || len(got) == 0 {
-		return want.Kind() == 'n' && (len(got) == 0 || got.Kind() == 'n')
+	wantsNull, gotNull := want.Kind() == 'n', got.Kind() == 'n' || len(got) == 0
+	if wantsNull || gotNull {
+		return wantsNull && gotNull
 	}
-	if want.Kind() == '{' || want.Kind() == '[' || got.Kind() == '{' || got.Kind() == '[' {
+	isNested := func(v jsontext.Value) bool { return v.Kind() == '{' || v.Kind() == '[' }
+	if isNested(want) || isNested(got) {
 		return false
 	}
 	if want.Kind() == '0' && got.Kind() == '0' {

@@ -1,4 +1,8 @@
 // Package connect writes the settings with which each assistant reaches a server.
+//
+// Each host is one row of a table, which says what it can do and how its settings
+// are written. The notes that several hosts share follow from that row. Settings
+// refer to an API key by a variable or a placeholder, and never hold one.
 package connect
 
 import (
@@ -130,7 +134,8 @@ func (h host) connect(s Server) (Settings, error) {
 // identifier keeps to the characters that every host takes in a server's name.
 func identifier(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'
+		return !inWord || r > unicode.MaxASCII
 	})
 	return cmp.Or(strings.Join(words, "-"), "madoguchi")
 }

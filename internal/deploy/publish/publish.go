@@ -65,7 +65,10 @@ func (p *run) prepare() bool {
 	}
 	p.registry = registry(base.String())
 	reviewEntry(p.Report, p.Config)
-	if p.site, err = parseSite(p.URL); err != nil || !isProvable(p.site) && (!config.IsLoopback(p.site) || !config.IsLoopback(base)) {
+	p.site, err = parseSite(p.URL)
+	isLocalTrial := err == nil && config.IsLoopback(p.site) && config.IsLoopback(base)
+	isPublic := err == nil && isProvable(p.site)
+	if !isPublic && !isLocalTrial {
 		refuseSite(p.Report, p.URL)
 	} else if p.entry = newEntry(p.Config, p.site, time.Now()); len(p.entry.Name) > maxName {
 		p.Fail("MCP Registry", "the name %s has more than %d characters", "名前 %s が %d 字を超えています", p.entry.Name, maxName).Fix("Shorten `name:`.", "`name:` を短くしてください。")

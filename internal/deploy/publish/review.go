@@ -16,6 +16,8 @@ func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
 			"ChatGPT は API キーを送れないため、接続できません。claude.ai も、リクエストヘッダーを設定できるアカウント以外は同じです").
 			Fix("For them, add OAuth under `auth:`, or remove `private:`.", "これらから使うには、`auth:` に OAuth を設定するか、`private:` を外してください。")
 	}
+	site, err := parseSite(cfg.URL)
+	isListable := err == nil && (isProvable(site) || config.IsLoopback(site))
 	for _, directory := range []struct {
 		name   string
 		wanted bool
@@ -26,7 +28,7 @@ func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
 	} {
 		own := &check.Report{Language: r.Language}
 		directory.review(own)
-		if site, err := parseSite(cfg.URL); cfg.URL != "" && (err != nil || !isProvable(site) && !config.IsLoopback(site)) {
+		if cfg.URL != "" && !isListable { // without url, the address is given later with --url
 			refuseSite(own, cfg.URL)
 		}
 		switch {

@@ -104,13 +104,14 @@ func (t *test) compareDeployment(deployed Deployment) {
 
 func (t *test) compareTable(name string, deployed Table, sealed bool) {
 	subject, local := "catalog "+name, t.Local.Catalogs[name]
+	searchedDiffers := sealed && deployed.Searched != local.Searched
 	switch {
 	case deployed.Shown == "" || deployed.Stale:
 		t.Fail(subject, "the server cannot read its newest table", "サーバーが最新の表を読み込めていません").
 			Fix("Upload the file again, in binary mode. The server's error log says what is wrong.", "表をバイナリモードでもう一度アップロードしてください。原因はサーバーのエラーログにあります。")
 	case deployed.Note != local.Note:
 		t.differs(subject, "the server's note is not the local one", "サーバーの note が手元と違います")
-	case deployed.Shown == local.Shown && (!sealed || deployed.Searched == local.Searched) && !local.Stale:
+	case deployed.Shown == local.Shown && !searchedDiffers && !local.Stale:
 		t.Pass(subject, "the data is as here", "データは手元と同じです")
 	case t.Config.Catalogs.Get(name).SQL != "":
 		t.Warn(subject, "the server's database gives other rows than this machine gets", "サーバーのデータベースの内容が、手元で得られるものと違います")

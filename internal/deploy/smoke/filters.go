@@ -37,8 +37,10 @@ func (t *test) assistants(ctx context.Context) {
 // pages is the https address under which the pages are.
 func (t *test) plainHTTP(ctx context.Context, pages string) {
 	address, err := url.Parse(pages + "/admin")
-	// With a port in the address, the one for plain HTTP is unknown.
-	if err != nil || address.Scheme != "https" || address.Port() != "" || config.IsLoopback(address) {
+	if err != nil || address.Scheme != "https" {
+		return
+	}
+	if address.Port() != "" || config.IsLoopback(address) { // the port for plain HTTP is unknown
 		return
 	}
 	address.Scheme = "http"

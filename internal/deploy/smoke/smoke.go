@@ -1,5 +1,10 @@
 // Package smoke tries a deployed server from outside, against the local config.
-// It calls only tools that both sides declare to be read-only.
+//
+// It compares the server's [Deployment] and tools with the local ones, runs the
+// config's checks through MCP, and asks for files that must stay private. Each
+// request for data holds a random text that the reply must repeat, which tells the
+// server's own reply from that of a cache or a firewall. It calls only tools that
+// both sides declare to be read-only.
 package smoke
 
 import (

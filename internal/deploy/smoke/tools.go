@@ -120,7 +120,8 @@ func (t *test) compareListing(o offer) {
 
 func (l *listedTool) declares(local *madoguchi.ToolInfo) bool {
 	input, _ := local.Schemas()
-	return l.Title == local.Title && l.Description == local.Description && l.Hints == local.Hints() && bytes.Equal(canonical(l.Input), canonical(input))
+	sameWords := l.Title == local.Title && l.Description == local.Description
+	return sameWords && l.Hints == local.Hints() && bytes.Equal(canonical(l.Input), canonical(input))
 }
 
 func canonical(value jsontext.Value) jsontext.Value {

@@ -1,5 +1,11 @@
 // Package database runs fixed SQL statements with named parameters on SQLite,
 // PostgreSQL and MySQL or MariaDB, within limits, and returns exact values.
+//
+// [DB.Statement] splits the SQL at its :name parameters once, and each run binds
+// the arguments, which never become part of the SQL. A read runs where the database
+// itself refuses any change. A write runs in a transaction, which is rolled back if
+// it fails or touches too many rows. Each kind of database is one engine, and
+// reports a failure as an [Error] whose [Reason] is safe to show a caller.
 package database
 
 import (

@@ -145,5 +145,6 @@ func (t tokenList) isStored(param int, d dialect) bool {
 	case t.is(clause, "SELECT"):
 		return whole && t.is(0, "INSERT") && t.lookBack(clause) < 0
 	}
-	return whole && t.is(0, "INSERT") && t.is(clause-1, "VALUES", "VALUE", ",") && t.is(t.lookBack(clause, "VALUES", "VALUE"), "VALUES", "VALUE")
+	inValues := t.is(clause-1, "VALUES", "VALUE", ",") && t.is(t.lookBack(clause, "VALUES", "VALUE"), "VALUES", "VALUE")
+	return whole && t.is(0, "INSERT") && inValues
 }

@@ -58,7 +58,7 @@ func openMySQL(address string) (*mysqlEngine, error) {
 
 func (e *mysqlEngine) close() { _ = e.pool.Close() }
 
-// use lends work a connection. The driver drops a dead one before lending it.
+// use runs work on a connection. The driver drops a dead one beforehand.
 func (e *mysqlEngine) use(ctx context.Context, c *call, work func(*sql.Conn) error) error {
 	conn, err := e.pool.Conn(ctx)
 	if err != nil {
@@ -90,8 +90,8 @@ func beginMySQL(ctx context.Context, conn *sql.Conn, c *call) error {
 	return nil
 }
 
-// undone lends work a transaction that is then rolled back.
-func (e *mysqlEngine) undone(ctx context.Context, c *call, work func(*sql.Conn) error) error {
+// withRollback runs work in a transaction that is then rolled back.
+func (e *mysqlEngine) withRollback(ctx context.Context, c *call, work func(*sql.Conn) error) error {
 	return e.use(ctx, c, func(conn *sql.Conn) error {
 		if err := beginMySQL(ctx, conn, c); err != nil {
 			return err
@@ -106,14 +106,14 @@ func (e *mysqlEngine) read(ctx context.Context, c *call) error {
 	complete := func(conn *sql.Conn) error {
 		return cmp.Or(markJSON(ctx, conn, len(reply.types), c), addOffsets(ctx, conn, reply.types, c))
 	}
-	err := e.undone(ctx, c, func(conn *sql.Conn) (err error) {
+	err := e.withRollback(ctx, c, func(conn *sql.Conn) (err error) {
 		if reply, err = queryMySQL(ctx, conn, c); err != nil || reply.abandoned {
 			return err
 		}
 		return complete(conn)
 	})
 	if err == nil && reply.abandoned {
-		return e.undone(ctx, c, complete)
+		return e.withRollback(ctx, c, complete)
 	}
 	return err
 }
@@ -251,7 +251,7 @@ func changeMySQL(ctx context.Context, conn *sql.Conn, c *call) error {
 // prepare begins a transaction, since a session that a read has left read-only
 // would refuse to prepare a write.
 func (e *mysqlEngine) prepare(ctx context.Context, c *call) error {
-	return e.undone(ctx, c, func(conn *sql.Conn) error {
+	return e.withRollback(ctx, c, func(conn *sql.Conn) error {
 		text, _ := mysqlQuery(c)
 		stmt, err := conn.PrepareContext(ctx, text)
 		if err != nil {

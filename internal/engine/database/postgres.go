@@ -64,7 +64,7 @@ func (e *postgresEngine) close() {
 	}
 }
 
-// use lends work a connection, and repeats work when that is sure to help and
+// use runs work on a connection, and repeats work when that is sure to help and
 // nothing was written: the connection had died, or a parameter needs a type.
 func (e *postgresEngine) use(ctx context.Context, c *call, work func(*pgx.Conn, postgresQuery) error) error {
 	pool, err := e.pool()

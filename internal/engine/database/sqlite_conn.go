@@ -70,7 +70,7 @@ func (c *sqliteConn) forgetStatements() {
 	clear(c.prepared)
 }
 
-// withText lends use a C copy of text.
+// withText calls use with a C copy of text.
 func (c *sqliteConn) withText(text string, use func(uintptr) int32) int32 {
 	copied, err := libc.CString(text)
 	if err != nil {

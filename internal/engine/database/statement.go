@@ -45,7 +45,9 @@ func (db *DB) Statement(sql string, options Options) (*Statement, error) {
 		return nil, err
 	}
 	s := &Statement{template: parsed, db: db, options: options}
-	if options.Write && !s.IsPlainWrite() && s.verb != "WITH" && (db.dialect != postgres || s.verb != "SELECT" && s.verb != "CALL") {
+	callsRoutine := db.dialect == postgres && (s.verb == "SELECT" || s.verb == "CALL")
+	canRollBack := s.IsPlainWrite() || s.verb == "WITH" || callsRoutine
+	if options.Write && !canRollBack {
 		return nil, bilingual.Error("a write is an INSERT, UPDATE, DELETE, REPLACE or MERGE: "+
 			"the rows that %s changes could not be counted and rolled back",
 			"書き込みに使えるのは INSERT、UPDATE、DELETE、REPLACE、MERGE です。%s では、変更した行を数えて取り消すことができません", s.verb)

@@ -81,8 +81,9 @@ func (e *Endpoint) newClient() *http.Client {
 		},
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			first := via[0]
-			if e.spec.Writes || len(via) > maxRedirects || next.Method != first.Method ||
-				next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host {
+			sameOrigin := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+			stillReads := !e.spec.Writes && next.Method == first.Method
+			if !sameOrigin || !stillReads || len(via) > maxRedirects {
 				return http.ErrUseLastResponse
 			}
 			return nil
@@ -106,7 +107,8 @@ func (e *Endpoint) Call(ctx context.Context, args Args) (*Reply, error) {
 			return reply, err
 		}
 		mayHaveRun = mayHaveRun || failure.mayHaveRun
-		if !e.repeatable() || failure.Reason != Unavailable && failure.Reason != Busy {
+		isTemporary := failure.Reason == Unavailable || failure.Reason == Busy
+		if !e.repeatable() || !isTemporary {
 			break
 		}
 		backoff = max(firstBackoff, 2*backoff)

@@ -1,5 +1,10 @@
 // Package httpapi makes one declared HTTP call to a fixed host, with escaped
 // parameters, and keeps only the named fields of its reply.
+//
+// An [Endpoint] parses its templates once. No argument can change the host, and
+// no redirect is followed to another. A call is repeated only if it reads or is
+// declared idempotent. A write that may have reached the API ends as
+// [OutcomeUnknown], never as a plain failure.
 package httpapi
 
 import (
@@ -100,11 +105,12 @@ func (e *Endpoint) parseURL() error {
 			"ホストは固定です。{パラメータ} はパスの最初の / より後ろにだけ書けます")
 	}
 	parsed, err := url.Parse(e.origin + e.path.fill(nil, verbatim))
-	if err != nil || scheme != "http" && scheme != "https" || parsed.Hostname() == "" || strings.Contains(e.spec.URL, "#") {
+	isWeb := err == nil && (scheme == "http" || scheme == "https") && parsed.Hostname() != ""
+	if !isWeb || strings.Contains(e.spec.URL, "#") {
 		return bilingual.Error("the url is not an address such as https://api.example/items/{id}",
 			"url が https://api.example/items/{id} の形ではありません")
 	}
-	// Beside %2F, net/url would mend a space or a kanji by escaping the whole path anew.
+	// Beside %2F, net/url would correct a space or a kanji by escaping the whole path anew.
 	for i := 0; i < len(e.path); i += 2 {
 		e.path[i] = escapeLiteral(e.path[i])
 	}

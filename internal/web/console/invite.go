@@ -13,11 +13,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
-
-// InvitationFile, beside the config, makes a link from [Invite] work.
-const InvitationFile = "console-link.json"
 
 // How long a one-time link works. A bundle has yet to be uploaded.
 const (
@@ -44,7 +42,7 @@ func (l Link) At(address string) string {
 }
 
 // Invite makes a link for a server whose store is out of reach, and the
-// [InvitationFile] that goes with it. The file holds no secret.
+// [config.InvitationFile] that goes with it. The file holds no secret.
 func Invite(publicURL string) (link string, file []byte) {
 	l := NewLink(bundleLinkLifetime)
 	file, _ = json.Marshal(l.Invitation, jsontext.Multiline(true)) // a string and two times
@@ -58,7 +56,7 @@ func (c *console) invitation(ctx context.Context, typed string) (store.Invitatio
 		return c.Printed, nil
 	}
 	var bundled store.Invitation
-	if file, err := os.ReadFile(filepath.Join(c.Config.Dir, InvitationFile)); err == nil && json.Unmarshal(file, &bundled) == nil && bundled.Hash == hash {
+	if file, err := os.ReadFile(filepath.Join(c.Config.Dir, config.InvitationFile)); err == nil && json.Unmarshal(file, &bundled) == nil && bundled.Hash == hash {
 		return bundled, nil
 	}
 	return c.Store.Invitation(ctx, hash)
