@@ -81,15 +81,15 @@ func (c *call) authorise(access Access) error {
 	case c.listing.Allows(caller, access):
 		return nil
 	case caller.ID == "":
-		refusal = c.errorf(Unauthenticated,
+		refusal = c.language().Errorf(Unauthenticated,
 			"This needs credentials: sign in, or send an API key as a bearer token.",
 			"利用には認証が必要です。サインインするか、APIキーをBearerトークンとして送ってください。")
 	case access.Scope == "":
-		refusal = c.errorf(Forbidden,
+		refusal = c.language().Errorf(Forbidden,
 			"This is for staff, and this sign-in does not open it. Use an API key, or ask the owner to give it a scope.",
 			"スタッフ用のため、このサインインでは利用できません。APIキーを使うか、管理者にスコープの設定を依頼してください。")
 	default:
-		refusal = c.errorf(Forbidden,
+		refusal = c.language().Errorf(Forbidden,
 			"These credentials lack the scope %q.", "この認証情報にはスコープ %q がありません。", access.Scope)
 	}
 	refusal.Scope = access.Scope

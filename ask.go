@@ -13,11 +13,12 @@ const elicitMethod = "elicitation/create"
 // Form returns a request that the client show the person a message and a form.
 // The fields must be strings, numbers or booleans. Never ask for a secret this way.
 func Form(message string, fields []Field) InputRequest {
+	schema := schemaOf(&Field{Type: Object, Fields: append([]Field{}, fields...)}, false)
 	params, _ := json.Marshal(struct { // strings and a schema always encode
 		Mode    string             `json:"mode"`
 		Message string             `json:"message"`
 		Schema  *jsonschema.Schema `json:"requestedSchema"`
-	}{"form", message, schemaOf(&Field{Type: Object, Fields: append([]Field{}, fields...)}, false)}, jsontext.AllowInvalidUTF8(true))
+	}{"form", message, schema}, jsontext.AllowInvalidUTF8(true))
 	return InputRequest{Method: elicitMethod, Params: params}
 }
 

@@ -33,6 +33,7 @@ const (
 
 // auditLog writes a lone line at once. Lines that follow within auditDelay are
 // written together, since a system call per line would cost more than most tools.
+// The line of a call that may have changed something never waits.
 type auditLog struct {
 	mu      sync.Mutex
 	out     io.Writer
@@ -122,7 +123,8 @@ func (c *call) loggedName() string {
 	case GetJob, CancelJob, AnswerJob: // a job's id is a credential
 		return string(c.request.Kind)
 	case ReadResource:
-		if r := c.listing.Resource(c.request.Name); r != nil && slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Personal }) {
+		isPersonal := func(f Field) bool { return f.Personal }
+		if r := c.listing.Resource(c.request.Name); r != nil && slices.ContainsFunc(r.Fields, isPersonal) {
 			return r.URI // the template
 		}
 	default:

@@ -13,7 +13,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
-// Bind copies the arguments of a typed tool into a pointer to its In type.
+// Bind copies the arguments of a typed tool into a pointer to its In type, as
+// [Tool.Preview] needs to. It fails for any other type.
 func (a Args) Bind(in any) error {
 	if a.raw != nil {
 		if json.Unmarshal(a.raw, in) != nil {
@@ -36,7 +37,8 @@ func bindMembers(fields []Field, object packed, target reflect.Value) error {
 		switch err := assign(f, value, target.FieldByIndex(f.index)); {
 		case err == nil:
 		case errors.Is(err, errDoesNotFit):
-			return invalidArguments(English, []Problem{{Field: f.Name, Message: "does not have the shape or range that this tool takes"}})
+			problem := Problem{Field: f.Name, Message: "does not have the shape or range that this tool takes"}
+			return invalidArguments(English, []Problem{problem})
 		default:
 			return err
 		}

@@ -13,14 +13,15 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
-// call is one request on its way along the road. It is also the context that
-// handlers get.
+// call is one request, from its arrival to its audit line. It is also the
+// context that handlers get, which saves an allocation for each of the two.
 type call struct {
 	lazyDeadline
 	callState
 	dispatching sync.Mutex
 }
 
+// callState is the part of a call that may be copied; see [call.watch].
 type callState struct {
 	server  *Server
 	listing *Listing
@@ -41,10 +42,13 @@ type callState struct {
 	note    string // from AuditNote
 }
 
-// Call takes a request along the one road: authorise, limit, decode and
-// validate, confirm, run, audit. Every error is an [*Error], safe to show.
+// Call answers a request: it authorises, limits, decodes and validates, confirms,
+// runs and audits it. Every error is an [*Error], which is safe to show.
+//
+// Call returns soon after the tool's time limit, or after ctx ends if that comes
+// first. Only a write that is cancelled is still waited for, up to its limit.
 func (s *Server) Call(ctx context.Context, request *Request) (*Result, error) {
-	return s.newCall(ctx, request).finish(func(c *call) (*Result, error) { return c.listing.road(c, request) })
+	return s.newCall(ctx, request).finish(func(c *call) (*Result, error) { return c.listing.handler(c, request) })
 }
 
 func (s *Server) newCall(ctx context.Context, request *Request) *call {
@@ -93,8 +97,9 @@ func guard(work func() error) (err error) {
 	return work()
 }
 
-// travel is the road inside all middleware.
-func travel(ctx context.Context, request *Request) (*Result, error) {
+// dispatch is the innermost Handler. It runs after all middleware, and routes
+// the request by its Kind.
+func dispatch(ctx context.Context, request *Request) (*Result, error) {
 	c := callOf(ctx)
 	if c == nil {
 		return nil, errors.New("middleware must pass on a context derived from the one it got")
@@ -142,12 +147,14 @@ func (c *call) missing(ctx context.Context, code Code, english, japanese string)
 	if err := c.admit(ctx, Access{OwnRecords: true}); err != nil {
 		return err
 	}
-	return c.errorf(code, english, japanese, wire.Clip(c.request.Name, 200))
+	return c.language().Errorf(code, english, japanese, wire.Clip(c.request.Name, 200))
 }
 
 func (c *call) callTool(ctx context.Context) error {
 	if c.tool = c.listing.tools[c.request.Name]; c.tool == nil {
-		return c.missing(ctx, UnknownName, "Unknown tool %q. List the tools to see their names.", "ツール %q はありません。ツールの一覧で名前を確かめてください。")
+		return c.missing(ctx, UnknownName,
+			"Unknown tool %q. List the tools to see their names.",
+			"ツール %q はありません。ツールの一覧で名前を確かめてください。")
 	}
 	if err := c.admit(ctx, c.tool.Access); err != nil {
 		return err
@@ -179,12 +186,12 @@ func (c *call) decodeToolArguments(ctx context.Context) error {
 	if c.tool.ownSchema != nil {
 		d := decoder{language: c.language()}
 		c.args = d.byOwnSchema(c.tool.ownSchema, c.request.Arguments)
-		return c.judge(ctx, d.problems)
+		return c.validate(ctx, d.problems)
 	}
 	if err := c.decode(ctx, c.tool.Fields, c.request.Arguments); err != nil {
 		return err
 	}
-	if c.tool.Risk == Confirm {
+	if c.tool.Risk == Confirm { // the token is the last field, and no argument of the handler's
 		c.token = c.args.String(tokenArgument)
 		c.args.fields = c.args.fields[:len(c.args.fields)-1]
 	}
@@ -202,11 +209,11 @@ func (c *call) decode(ctx context.Context, fields []Field, input []byte) error {
 	if d.problems == nil {
 		return nil
 	}
-	return c.judge(ctx, d.problems)
+	return c.validate(ctx, d.problems)
 }
 
-// judge runs the fields' checks, and reports their problems with those found before.
-func (c *call) judge(ctx context.Context, problems []Problem) error {
+// validate runs the fields' checks, and reports their problems with those found before.
+func (c *call) validate(ctx context.Context, problems []Problem) error {
 	d := decoder{language: c.language(), problems: problems}
 	if err := d.checkMembers(ctx, c.args); err != nil && problems == nil {
 		return err
@@ -219,7 +226,7 @@ func (c *call) judge(ctx context.Context, problems []Problem) error {
 
 // prepare does all that comes before acting, and changes nothing.
 func (c *call) prepare(ctx context.Context) (err error) {
-	if err := c.judge(ctx, nil); err != nil || c.tool.Preview == nil {
+	if err := c.validate(ctx, nil); err != nil || c.tool.Preview == nil {
 		return err
 	}
 	c.preview, err = c.tool.Preview(ctx, c.args)
@@ -239,3 +246,19 @@ func (c *call) act(ctx context.Context) error {
 }
 
 func (c *call) language() Language { return c.listing.options.Language }
+
+// Refuse counts and audits a request that a transport turns away itself, and
+// returns the error to send. A nil refusal means that the caller lacks the
+// credentials that a private server asks for.
+func (s *Server) Refuse(ctx context.Context, request *Request, refusal *Error) *Error {
+	_, err := s.newCall(ctx, request).finish(func(c *call) (*Result, error) {
+		if refusal == nil {
+			return nil, c.admit(c, Access{Private: true})
+		}
+		if err := c.limit(c); err != nil {
+			return nil, err
+		}
+		return nil, refusal
+	})
+	return AsError(err)
+}

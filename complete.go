@@ -28,7 +28,7 @@ func (c *call) complete(ctx context.Context) error {
 		})
 	}
 	for _, choice := range fields[i].Enum {
-		if strings.HasPrefix(fold(choice), fold(c.request.Prefix)) {
+		if strings.HasPrefix(foldChoice(choice), foldChoice(c.request.Prefix)) {
 			c.result.Completions = append(c.result.Completions, choice)
 		}
 	}

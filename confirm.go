@@ -47,6 +47,10 @@ func (p *Pending) Context(ctx context.Context) context.Context {
 }
 
 // confirm is the step between decoding and running for a Confirm tool.
+//
+// The server keeps nothing for a preview. The token holds the digest of what was
+// shown and a nonce, and is signed together with the tool, the caller and the
+// arguments. The Ledger lets each nonce act once.
 func (c *call) confirm(ctx context.Context) error {
 	sealed := c.token
 	if c.input.Token != "" {
@@ -64,7 +68,8 @@ func (c *call) confirm(ctx context.Context) error {
 	t, err := c.unsealToken(ctx, sealed)
 	if errors.Is(err, errForged) {
 		return c.badToken(
-			"This confirmation_token was not issued for these arguments, so nothing was done. Repeat the previewed arguments exactly, or call again without the token for a new preview.",
+			"This confirmation_token was not issued for these arguments, so nothing was done. "+
+				"Repeat the previewed arguments exactly, or call again without the token for a new preview.",
 			"この confirmation_token はこの内容に対するものではないため、何も行っていません。確認時と同じ内容で送るか、トークンなしで呼び出して確認をやり直してください。")
 	} else if err != nil {
 		return err
@@ -81,12 +86,12 @@ func (c *call) firstCall(ctx context.Context) error {
 	if err := c.prepare(ctx); err != nil {
 		return err
 	}
-	return c.offer(ctx, c.newToken(), "")
+	return c.askToConfirm(ctx, c.newToken(), "")
 }
 
-// offer shows the preview by the strongest means at hand: a link if the tool
-// asks for one, the client's own dialog, or else a token.
-func (c *call) offer(ctx context.Context, t token, warning string) error {
+// askToConfirm shows the preview by the strongest means at hand: a link if the
+// tool asks for one, the client's own dialog, or else a token.
+func (c *call) askToConfirm(ctx context.Context, t token, warning string) error {
 	l := c.language()
 	notice := confirmationNotice{Status: StatusConfirmationRequired, Preview: warning + c.previewText()}
 	var err error
@@ -108,17 +113,19 @@ func (c *call) offer(ctx context.Context, t token, warning string) error {
 		return inputNeeded{confirmationKey: Form(notice.Preview, confirmBox(l))}
 	}
 	notice.Hint = l.Pick(
-		"Nothing has been done yet. Show the person this preview. If they agree, repeat the call within 10 minutes with the same arguments and confirmation_token.",
+		"Nothing has been done yet. Show the person this preview. "+
+			"If they agree, repeat the call within 10 minutes with the same arguments and confirmation_token.",
 		"まだ何も行っていません。この内容をご本人に見せてください。同意が得られたら、10分以内に同じ引数と confirmation_token でもう一度呼び出してください。")
 	c.result.Confirmation = &Confirmation{
-		Preview: c.preview, Arguments: c.args.appendJSON(nil, appendArgument), Warning: strings.TrimSpace(warning), Token: notice.Token,
+		Preview: c.preview, Arguments: c.args.appendJSON(nil, appendArgument),
+		Warning: strings.TrimSpace(warning), Token: notice.Token,
 	}
 	return c.notify(notice)
 }
 
 // badToken refuses a token whose remedy is a new preview.
 func (c *call) badToken(english, japanese string) *Error {
-	refusal := c.errorf(Invalid, english, japanese)
+	refusal := c.language().Errorf(Invalid, english, japanese)
 	refusal.Problems = []Problem{{Field: tokenArgument, Message: refusal.Message}}
 	return refusal
 }
@@ -142,7 +149,10 @@ func (c *call) link(ctx context.Context) (string, error) {
 
 // confirmBox is the one field of the dialog.
 func confirmBox(l Language) []Field {
-	return []Field{{Name: "confirm", Type: Boolean, Optional: true, defaultValue: new(packed("true")), Title: l.Pick("Go ahead", "この内容で進める")}}
+	return []Field{{
+		Name: "confirm", Title: l.Pick("Go ahead", "この内容で進める"),
+		Type: Boolean, Optional: true, defaultValue: new(packed("true")),
+	}}
 }
 
 // agreement reads the person's answer to the dialog.

@@ -40,7 +40,7 @@ func media(kind, mimeType string, data []byte) Content {
 	return Content{Type: kind, MIMEType: cmp.Or(mimeType, "application/octet-stream"), Data: data}
 }
 
-// Embed returns a file that travels inside the result.
+// Embed returns a file that is sent inside the result.
 func Embed(contents ResourceContents) Content { return Content{Type: "resource", Resource: &contents} }
 
 // Link returns a pointer to a file that the client may fetch.

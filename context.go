@@ -1,9 +1,6 @@
 package madoguchi
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 type callKey struct{}
 
@@ -61,8 +58,3 @@ const (
 	LogAlert     LogLevel = "alert"
 	LogEmergency LogLevel = "emergency"
 )
-
-// Rank orders levels from 0 for LogDebug. It is -1 for an unknown level.
-func (l LogLevel) Rank() int {
-	return slices.Index([]LogLevel{LogDebug, LogInfo, LogNotice, LogWarning, LogError, LogCritical, LogAlert, LogEmergency}, l)
-}

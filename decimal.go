@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/width"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // These keep exact arithmetic on any accepted number cheap.
@@ -45,10 +46,11 @@ func parseDecimal(text string) (Decimal, bool) {
 	if len(text) > 3*maxNumberLength {
 		return "", false
 	}
-	text, sign := strings.TrimSpace(width.Fold.String(text)), ""
+	text, sign := fold.Width(text), ""
 	for _, mark := range [...]string{"+", "-", "−"} {
 		if rest, found := strings.CutPrefix(text, mark); found {
-			if text = rest; mark != "+" {
+			text = rest
+			if mark != "+" {
 				sign = "-"
 			}
 			break

@@ -41,7 +41,7 @@ func (r *reader) open(input []byte) *jsontext.Decoder {
 
 // arguments decodes a whole arguments object. Nothing and null mean {}.
 func (d *decoder) arguments(r *reader, fields []Field, input []byte) Args {
-	if kind := jsontext.Value(input).Kind(); len(bytes.TrimSpace(input)) == 0 || kind == 'n' && jsontext.Value(input).IsValid() {
+	if trimmed := bytes.TrimSpace(input); len(trimmed) == 0 || string(trimmed) == "null" {
 		input = []byte("{}")
 	}
 	d.json, d.out = r.open(input), r.out[:0]
@@ -78,7 +78,8 @@ func (d *decoder) object(fields []Field) bool {
 		if states[i] != unseen {
 			d.problem("is given twice", "2回指定されています")
 		}
-		if states[i] = blank; d.part(i, &fields[i]) {
+		states[i] = blank
+		if d.part(i, &fields[i]) {
 			states[i] = given
 		}
 		if len(d.problems) > before {
@@ -99,8 +100,8 @@ type memberState uint8
 
 const (
 	unseen memberState = iota
-	blank
-	given // rightly or not
+	blank              // sent as null or as empty text, which count as absent
+	given              // rightly or not
 )
 
 func (d *decoder) absent(index int, f *Field) {
@@ -145,7 +146,8 @@ func (d *decoder) blankElement(index int, item *Field) {
 // part decodes a member or an element.
 func (d *decoder) part(index int, f *Field) bool {
 	start := len(d.out)
-	if d.out = beginPart(d.out); !d.value(f) {
+	d.out = beginPart(d.out)
+	if !d.value(f) {
 		d.out = d.out[:start]
 		return false
 	}
@@ -161,16 +163,16 @@ func (d *decoder) value(f *Field) bool {
 		return d.array(f)
 	}
 	raw := d.raw()
-	switch { // its first byte tells a value's kind
-	case d.broken, raw[0] == 'n':
+	switch kind := raw.Kind(); {
+	case d.broken, kind == 'n':
 		return false
-	case f.Type == Any, raw[0] == '{' && f.Type == Object:
+	case f.Type == Any, kind == '{' && f.Type == Object:
 		return d.freeForm(raw)
-	case raw[0] == '"':
+	case kind == '"':
 		return d.fromText(f, wire.Unquote(raw))
-	case (raw[0] == '-' || '0' <= raw[0] && raw[0] <= '9') && (f.Type == Integer || f.Type == Number):
+	case kind == '0' && (f.Type == Integer || f.Type == Number):
 		return d.number(f, raw)
-	case (raw[0] == 't' || raw[0] == 'f') && f.Type == Boolean:
+	case (kind == 't' || kind == 'f') && f.Type == Boolean:
 		return d.keep(raw)
 	}
 	return d.mismatch(f)

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
-
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
@@ -16,8 +15,7 @@ import (
 // so any type is accepted as text; a number is never accepted for a string,
 // since its leading zeros are already lost.
 func (d *decoder) fromText(f *Field, text []byte) bool {
-	plain := f.Type == String && f.Enum == nil && f.Normalize == nil && f.Check == nil && f.MinLength == 0
-	if !plain && len(bytes.TrimSpace(text)) == 0 && (f.Optional || f.Type != String) {
+	if f.takesBlankAsAbsent() && len(bytes.TrimSpace(text)) == 0 {
 		return false // a form's empty box, or a model's way to leave something out
 	}
 	if f.Type == String && f.MaxLength > 0 && len(text) > f.MaxLength && utf8.RuneCount(text) > f.MaxLength {
@@ -38,7 +36,7 @@ func (d *decoder) fromText(f *Field, text []byte) bool {
 			return d.number(f, []byte(number))
 		}
 	case Boolean:
-		if word := fold(string(text)); word == "true" || word == "false" {
+		if word := foldChoice(string(text)); word == "true" || word == "false" {
 			return d.keep([]byte(word))
 		}
 	case Array, Object:
@@ -49,6 +47,13 @@ func (d *decoder) fromText(f *Field, text []byte) bool {
 	return d.mismatch(f)
 }
 
+// takesBlankAsAbsent is false for a string with no rules, which may well be
+// empty, and for a required one, whose own rules then say what is wrong.
+func (f *Field) takesBlankAsAbsent() bool {
+	hasRules := f.Enum != nil || f.Normalize != nil || f.Check != nil || f.MinLength > 0
+	return f.Type != String || f.Optional && hasRules
+}
+
 func (d *decoder) text(f *Field, text []byte) bool {
 	if f.MinLength > 0 && len(text) < f.MinLength*utf8.UTFMax && utf8.RuneCount(text) < f.MinLength {
 		return d.mismatch(f)
@@ -56,17 +61,16 @@ func (d *decoder) text(f *Field, text []byte) bool {
 	if f.Enum == nil || slices.Contains(f.Enum, string(text)) {
 		return d.keep(text)
 	}
-	folded := fold(string(text))
-	fits := slices.DeleteFunc(slices.Clone(f.Enum), func(choice string) bool { return fold(choice) != folded })
+	folded := foldChoice(string(text))
+	fits := slices.DeleteFunc(slices.Clone(f.Enum), func(choice string) bool { return foldChoice(choice) != folded })
 	if len(fits) != 1 {
 		return d.mismatch(f)
 	}
 	return d.keep([]byte(fits[0]))
 }
 
-func fold(text string) string {
-	return strings.ToLower(strings.TrimSpace(width.Fold.String(text)))
-}
+// foldChoice keeps inner spaces, which may be all that tells two choices apart.
+func foldChoice(text string) string { return strings.ToLower(fold.Width(text)) }
 
 // number takes a JSON number.
 func (d *decoder) number(f *Field, text []byte) bool {

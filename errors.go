@@ -99,19 +99,15 @@ func (c *call) shown(err error) *Error {
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return c.errorf(TimedOut,
+		return c.language().Errorf(TimedOut,
 			"The call took too long and was stopped. Ask for less, or try again later.",
 			"時間内に終わらなかったため中止しました。内容を減らすか、しばらくしてからお試しください。")
 	case errors.Is(err, context.Canceled):
-		return c.errorf(Cancelled, "The call was cancelled.", "処理は取り消されました。")
+		return c.language().Errorf(Cancelled, "The call was cancelled.", "処理は取り消されました。")
 	}
 	reference := rand.Text()[:8]
 	log.Error("call failed", "name", c.loggedName(), "reference", reference, "cause", err)
-	return c.errorf(Internal,
+	return c.language().Errorf(Internal,
 		"The server failed (reference %s). Try again later.",
 		"サーバーで問題が起きました（照会番号 %s）。しばらくしてからお試しください。", reference)
-}
-
-func (c *call) errorf(code Code, english, japanese string, args ...any) *Error {
-	return c.language().Errorf(code, english, japanese, args...)
 }

@@ -74,7 +74,8 @@ func compileFields(declared []Field) ([]Field, error) {
 	for i := range fields {
 		f := &fields[i]
 		if !madeOf(f.Name, "_.-") {
-			return nil, fmt.Errorf("argument %q: assistants accept only 1 to %d ASCII letters, digits and _.- as a name; put other text in its title", f.Name, maxNameLength)
+			return nil, fmt.Errorf("argument %q: assistants accept only 1 to %d ASCII letters, digits and _.- as a name; "+
+				"put other text in its title", f.Name, maxNameLength)
 		}
 		if indexOfField(fields[:i], f.Name) >= 0 {
 			return nil, fmt.Errorf("argument %q is declared twice", f.Name)
@@ -119,7 +120,8 @@ func (f *Field) compile() (err error) {
 
 func (f *Field) compileDefault() error {
 	var d decoder
-	if f.Optional = true; d.fromText(f, []byte(f.Default)) {
+	f.Optional = true
+	if d.fromText(f, []byte(f.Default)) {
 		f.defaultValue = new(packed(d.out))
 	}
 	if len(d.problems) > 0 {

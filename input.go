@@ -53,7 +53,7 @@ type inputNeeded map[string]InputRequest
 
 func (inputNeeded) Error() string { return "the client must answer first" }
 
-// inputState travels with the client between rounds, signed. Its JSON is not
+// inputState is kept by the client between rounds, signed. Its JSON is not
 // stored, so it may change freely.
 type inputState struct {
 	Answers map[string]jsontext.Value `json:"a,omitempty"`
@@ -84,7 +84,8 @@ func Need(ctx context.Context, requests map[string]InputRequest) (map[string]jso
 		if answer, ok := c.input.Answers[key]; ok {
 			answers[key] = answer
 		} else if capability := c.request.Client.lacks(request); capability != "" {
-			refusal := c.errorf(MissingCapability, "This needs a client that supports %s.", "%s に対応したクライアントが必要です。", capability)
+			refusal := c.language().Errorf(MissingCapability,
+				"This needs a client that supports %s.", "%s に対応したクライアントが必要です。", capability)
 			refusal.Capability = capability
 			return nil, refusal
 		} else {
@@ -120,7 +121,7 @@ func (c *call) openInput(ctx context.Context) error {
 }
 
 func (c *call) badState() error {
-	return c.errorf(BadState,
+	return c.language().Errorf(BadState,
 		"The request state is expired or belongs to another call. Start again without it.",
 		"リクエストの状態が期限切れか、別の呼び出しのものです。最初からやり直してください。")
 }

@@ -27,7 +27,8 @@ const (
 	JobCancelled     JobStatus = "cancelled"
 )
 
-// Job is a tool call that runs in the background. Its JSON is a stored format.
+// Job is a tool call that runs in the background. Its JSON is a stored format,
+// which a [Jobs] keeps whole and need not understand.
 type Job struct {
 	ID      string    `json:"id"` // random; an anonymous caller's only credential
 	Tool    string    `json:"tool"`
@@ -47,8 +48,11 @@ type Job struct {
 	Arguments jsontext.Value            `json:"arguments,omitzero"`
 	Answers   map[string]jsontext.Value `json:"answers,omitempty"`
 	Client    Client                    `json:"client,omitzero"`
-	Confirmed []byte                    `json:"confirmed,omitempty"` // the digest of the Preview.Basis that the person agreed to
-	CutShort  int                       `json:"cut_short,omitzero"`  // runs that began and did not end, counting the present one
+	// Confirmed is the digest of the Preview.Basis that the person agreed to, if they were asked.
+	Confirmed []byte `json:"confirmed,omitempty"`
+
+	// CutShort counts the runs that began and did not end, the present one included.
+	CutShort int `json:"cut_short,omitzero"`
 }
 
 // Jobs stores and queues jobs. For each queued job it calls [Server.RunJob],
@@ -147,7 +151,7 @@ func (c *call) ownJob(ctx context.Context, id string, missing Code, change func(
 		return nil, c.storeFailed(err)
 	}
 	if job == nil {
-		return nil, c.errorf(missing,
+		return nil, c.language().Errorf(missing,
 			"There is no job with this id. Jobs are kept for 24 hours; start the work again.",
 			"このIDのジョブはありません。ジョブは24時間で消えます。もう一度実行してください。")
 	}
@@ -156,7 +160,8 @@ func (c *call) ownJob(ctx context.Context, id string, missing Code, change func(
 
 func (c *call) owns(job *Job) bool {
 	owner, tool := job.Caller.identity(), c.listing.tools[job.Tool]
-	return (owner == "" || owner == c.request.Caller.identity()) && (tool == nil || c.listing.Allows(&c.request.Caller, tool.Access))
+	isOwner := owner == "" || owner == c.request.Caller.identity() // an anonymous job belongs to whoever has its id
+	return isOwner && (tool == nil || c.listing.Allows(&c.request.Caller, tool.Access))
 }
 
 func (j *Job) ended() bool { return j.Status != JobWorking && j.Status != JobInputRequired }

@@ -42,7 +42,8 @@ func (s *Server) RunJob(ctx context.Context, id string) error {
 	stop()
 	watching.Wait()
 	if failure != nil && ctx.Err() != nil { // the worker is stopping, so the job is left for the next one
-		if !AsError(failure).mayHaveActed() || c.tool.Hints().Idempotent {
+		safeToRepeat := !AsError(failure).mayHaveActed() || c.tool.Hints().Idempotent
+		if safeToRepeat {
 			_, err = jobs.Update(context.WithoutCancel(ctx), id, func(job *Job) bool { job.CutShort--; return false })
 		}
 		return errors.Join(ctx.Err(), err)
@@ -51,13 +52,13 @@ func (s *Server) RunJob(ctx context.Context, id string) error {
 		if !job.ended() {
 			job.Answers = c.input.Answers // less those that the handler refused
 		}
-		job.settle(result, failure)
+		job.record(result, failure)
 		return false
 	})
 	return err
 }
 
-// resume takes up the road where the call left it for the queue.
+// resume runs a job. Its call has been authorised, limited and confirmed already.
 func (c *call) resume(job *Job) (*Result, error) {
 	cutShort := job.CutShort - 1 // less the present run
 	c.inJob, c.tool = true, c.listing.tools[c.request.Name]
@@ -66,13 +67,13 @@ func (c *call) resume(job *Job) (*Result, error) {
 	}
 	return c.finish(func(c *call) (*Result, error) {
 		if c.tool == nil {
-			return nil, c.errorf(Unavailable, "The tool of this job no longer exists.", "このジョブのツールはもうありません。")
+			return nil, c.language().Errorf(Unavailable, "The tool of this job no longer exists.", "このジョブのツールはもうありません。")
 		}
 		if cutShort > 0 && !c.tool.Hints().Idempotent {
 			return nil, c.outcomeUnknown()
 		}
 		if cutShort >= maxCutShort {
-			return nil, c.errorf(Unavailable,
+			return nil, c.language().Errorf(Unavailable,
 				"The server stopped %d times while running this job, so it was given up. Ask for less, or tell the owner.",
 				"このジョブの実行中にサーバーが%d回停止したため、中止しました。内容を減らすか、管理者にお知らせください。", cutShort)
 		}
@@ -100,12 +101,13 @@ func (c *call) runInJob(job *Job) error {
 	case job.CutShort > 1: // an earlier run may be what changed them
 		return c.outcomeUnknown()
 	}
-	return c.errorf(Conflict,
+	return c.language().Errorf(Conflict,
 		"The details changed after they were confirmed, so nothing was done. Call again for a new preview.",
 		"確認のあとで内容が変わったため、何も行っていません。もう一度呼び出して確認をやり直してください。")
 }
 
-func (j *Job) settle(result *Result, failure error) {
+// record stores how a run ended. A job that was cancelled meanwhile stays so, unless the run succeeded.
+func (j *Job) record(result *Result, failure error) {
 	switch {
 	case failure != nil && !j.ended():
 		j.Error = AsError(failure)

@@ -30,8 +30,11 @@ func jobTools(tools []*ToolInfo, l Language) []*ToolInfo {
 	get := Tool{
 		Name: getJobTool, Title: l.Pick("Get job", "ジョブの状況"), Category: "job",
 		Description: "Reports the progress of a background job, and its result once it has completed.",
-		Fields:      []Field{{Name: "id", Title: "ID", Description: "The job_id that a tool returned.", Personal: true, MinLength: 1, MaxLength: 100}},
-		Access:      Access{Private: !anyPublic, OwnRecords: true},
+		Fields: []Field{{
+			Name: "id", Title: "ID", Description: "The job_id that a tool returned.",
+			Personal: true, MinLength: 1, MaxLength: 100,
+		}},
+		Access: Access{Private: !anyPublic, OwnRecords: true},
 	}
 	get.Output, _ = outputOf[jobReport]() // the core's own types always derive
 	get.Output[indexOfField(get.Output, "result")].Type = Object

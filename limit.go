@@ -110,7 +110,7 @@ func (c *call) limit(ctx context.Context) error {
 	}
 	c.hintAtSharedAddress()
 	wait = (wait + time.Second - 1).Truncate(time.Second)
-	refusal := c.errorf(RateLimited, "Too many calls. Try again in %d seconds.",
+	refusal := c.language().Errorf(RateLimited, "Too many calls. Try again in %d seconds.",
 		"呼び出しが多すぎます。%d秒後にもう一度お試しください。", int(wait.Seconds()))
 	refusal.RetryAfter = wait
 	return refusal

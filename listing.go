@@ -17,7 +17,7 @@ type Listing struct {
 
 	options Options
 	tools   map[string]*ToolInfo
-	road    Handler
+	handler Handler // dispatch, inside all middleware
 }
 
 // Listing returns what s offers now.
@@ -40,13 +40,13 @@ func (s *Server) newListing(d declarations) *Listing {
 		Prompts:   d.prompts,
 		options:   s.withMemoryDefaults(d.options),
 		tools:     make(map[string]*ToolInfo, len(d.tools)),
-		road:      travel,
+		handler:   dispatch,
 	}
 	for _, tool := range l.Tools {
 		l.tools[tool.Name] = tool
 	}
 	for _, wrap := range slices.Backward(d.middleware) {
-		l.road = wrap(l.road)
+		l.handler = wrap(l.handler)
 	}
 	return l
 }

@@ -33,8 +33,8 @@ type Use struct {
 const (
 	ledgerLifetime = 30 * 24 * time.Hour
 	// A repeat waits this long for the call that holds the claim.
-	claimPatience = 5 * time.Second
-	claimPoll     = 20 * time.Millisecond
+	claimTimeout = 5 * time.Second
+	claimPoll    = 20 * time.Millisecond
 )
 
 // record is what the ledger keeps of a call. Its JSON is a stored format.
@@ -44,7 +44,10 @@ type record struct {
 	Unknown bool   `json:"unknown,omitzero"`
 }
 
-// actOnce runs a confirmed call, or repeats the result of its first run.
+// actOnce runs a confirmed call, or repeats the result of its first run. A used
+// token is looked up before anything is checked, so that a repeat gets its
+// receipt even after the token has expired or the shop has closed. The loop goes
+// round when another call with this token has won the claim.
 func (c *call) actOnce(ctx context.Context, t token) error {
 	for {
 		if used, err := c.replay(ctx, t); used || err != nil {
@@ -52,7 +55,8 @@ func (c *call) actOnce(ctx context.Context, t token) error {
 		}
 		if t.expired() {
 			return c.badToken(
-				"This confirmation has expired, and nothing was done. Call again without confirmation_token for a new preview.",
+				"This confirmation has expired, and nothing was done. "+
+					"Call again without confirmation_token for a new preview.",
 				"確認の有効期限が切れたため、何も行っていません。confirmation_token なしで呼び出して確認をやり直してください。")
 		}
 		if err := c.prepare(ctx); err != nil || c.preview.digest() != t.Basis {
@@ -66,7 +70,7 @@ func (c *call) actOnce(ctx context.Context, t token) error {
 
 // notReady handles a confirmed call whose checks fail or whose facts changed.
 func (c *call) notReady(ctx context.Context, t token, failure error) error {
-	// A twin of this call may be what changed them.
+	// Another call with this token may be what changed them.
 	if used, err := c.replay(ctx, t); used || err != nil {
 		return err
 	}
@@ -74,8 +78,8 @@ func (c *call) notReady(ctx context.Context, t token, failure error) error {
 		return failure
 	}
 	renewed := c.newToken()
-	renewed.Nonce = t.Nonce // still one wish: only one of the two tokens may act
-	return c.offer(ctx, renewed, c.language().Pick(
+	renewed.Nonce = t.Nonce // only one of the two tokens may act
+	return c.askToConfirm(ctx, renewed, c.language().Pick(
 		"The details have changed since the last preview. Please check them again.\n\n",
 		"前回の確認から内容が変わりました。もう一度ご確認ください。\n\n"))
 }
@@ -128,7 +132,7 @@ func (c *call) commitFailed(err error) error {
 	if _, ok := errors.AsType[*Error](err); ok {
 		return err
 	}
-	return c.errorf(Unavailable,
+	return c.language().Errorf(Unavailable,
 		"The server could not finish saving this. Repeat the same call later; it will not be done twice.",
 		"保存を完了できませんでした。しばらくしてから同じ内容でもう一度お試しください。二重に実行されることはありません。").Because(err)
 }
@@ -152,7 +156,7 @@ func (c *call) replay(ctx context.Context, t token) (used bool, err error) {
 			return false, nil
 		case stored != nil:
 			return true, c.restore(ctx, stored)
-		case time.Since(began) > claimPatience:
+		case time.Since(began) > claimTimeout:
 			return true, c.outcomeUnknown()
 		}
 		select {
@@ -179,7 +183,8 @@ func (c *call) restore(ctx context.Context, stored []byte) error {
 }
 
 func (c *call) outcomeUnknown() *Error {
-	return c.errorf(OutcomeUnknown,
-		"The outcome is unknown: this was started, and is still running or was interrupted. It will not be run again. Check whether it took effect before starting a new one.",
+	return c.language().Errorf(OutcomeUnknown,
+		"The outcome is unknown: this was started, and is still running or was interrupted. "+
+			"It will not be run again. Check whether it took effect before starting a new one.",
 		"結果は不明です。処理は開始されましたが、実行中か、途中で中断されました。再実行はされません。新しく依頼する前に、反映されているかを確かめてください。")
 }

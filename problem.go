@@ -14,7 +14,7 @@ import (
 // problem records what is wrong with the present value, and returns false: the
 // value is absent.
 func (d *decoder) problem(english, japanese string, args ...any) bool {
-	d.problems = append(d.problems, Problem{Message: fmt.Sprintf(d.language.Pick(english, japanese), args...)})
+	d.problems = append(d.problems, Problem{Message: d.language.Sprintf(english, japanese, args...)})
 	return false
 }
 

@@ -33,7 +33,8 @@ type Message struct {
 // UserMessage returns a turn of the user.
 func UserMessage(content Content) Message { return Message{Role: "user", Content: content} }
 
-// AddPrompt adds a prompt.
+// AddPrompt adds a prompt. render gets its checked arguments, and returns the
+// opening messages. It fails if the name is taken or a field is declared wrongly.
 func (s *Server) AddPrompt(prompt Prompt, render func(context.Context, Args) ([]Message, error)) (err error) {
 	if prompt.Name == "" {
 		return errors.New("a prompt needs a name")
@@ -62,7 +63,7 @@ func (c *call) getPrompt(ctx context.Context) error {
 	if prompt == nil {
 		return c.missing(ctx, UnknownName, "Unknown prompt %q.", "プロンプト %q はありません。")
 	}
-	return c.enter(ctx, prompt.Access, prompt.Fields, c.request.Arguments, func(ctx context.Context, c *call) error {
+	return c.runHandler(ctx, prompt.Access, prompt.Fields, c.request.Arguments, func(ctx context.Context, c *call) error {
 		messages, err := prompt.render(ctx, c.args)
 		for _, m := range messages { // copied, since a handler may return the same slice to every call
 			c.result.Messages = append(c.result.Messages, Message{cmp.Or(m.Role, "user"), m.Content})

@@ -19,6 +19,10 @@ const (
 	GetJob           Kind = "get_job"           // Name is a job's id
 	CancelJob        Kind = "cancel_job"
 	AnswerJob        Kind = "answer_job" // gives a waiting job Request.Answers
+
+	// Connect is a request that a transport answers by itself, such as a listing.
+	// Its Name is the protocol's method. Only [Server.Refuse] takes it.
+	Connect Kind = "connect"
 )
 
 // Request is one call, as a transport hands it to [Server.Call]. The core keeps
@@ -92,6 +96,10 @@ type Result struct {
 // Handler answers a request.
 type Handler func(context.Context, *Request) (*Result, error)
 
-// Middleware wraps the road that calls take. It sees each call before access
+// Middleware wraps every call, on every transport. It sees a call before access
 // is checked, and what it returns is audited.
+//
+// It must give next its own context, or one derived from it, and wait for next
+// to return. It may call next again, and each run has its own Result. Middleware
+// is not watched, so it must heed its context itself.
 type Middleware func(next Handler) Handler

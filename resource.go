@@ -136,7 +136,7 @@ func (c *call) readResource(ctx context.Context) error {
 	if resource == nil {
 		return c.missing(ctx, NotFound, "There is no resource %q.", "リソース %q はありません。")
 	}
-	return c.enter(ctx, resource.Access, resource.Fields, variables, func(ctx context.Context, c *call) error {
+	return c.runHandler(ctx, resource.Access, resource.Fields, variables, func(ctx context.Context, c *call) error {
 		contents, err := resource.read(ctx, c.args)
 		contents.URI = cmp.Or(contents.URI, c.request.Name)
 		contents.MIMEType = cmp.Or(contents.MIMEType, resource.MIMEType)
@@ -145,8 +145,8 @@ func (c *call) readResource(ctx context.Context) error {
 	})
 }
 
-// enter takes a resource read or a prompt along the road to its handler.
-func (c *call) enter(ctx context.Context, access Access, fields []Field, arguments []byte, handle stage) error {
+// runHandler does for a resource or a prompt what callTool does for a tool.
+func (c *call) runHandler(ctx context.Context, access Access, fields []Field, arguments []byte, handle stage) error {
 	c.logging = LogNames
 	if err := c.admit(ctx, access); err != nil {
 		return err
@@ -158,7 +158,7 @@ func (c *call) enter(ctx context.Context, access Access, fields []Field, argumen
 		if err := c.openInput(ctx); err != nil {
 			return err
 		}
-		if err := c.judge(ctx, nil); err != nil {
+		if err := c.validate(ctx, nil); err != nil {
 			return err
 		}
 		return handle(ctx, c)

@@ -16,11 +16,11 @@ const defaultTimeout = 30 * time.Second
 
 // Options configure a Server. The zero value works.
 type Options struct {
-	Name         string // shown to clients; default "madoguchi"
-	Title        string
-	Version      string // default "0"
-	Instructions string // tells an assistant when to use the server
-	Language     Language
+	Name         string   // shown to clients; default "madoguchi"
+	Title        string   // the name for people to read
+	Version      string   // default "0"
+	Instructions string   // tells an assistant when to use the server
+	Language     Language // of the core's own messages
 
 	Private bool          // every tool, resource and prompt needs a verified identity
 	Timeout time.Duration // of one call; default 30 s
@@ -53,11 +53,12 @@ type Server struct {
 	watchers map[*func(Change)]struct{}
 
 	// These outlive Replace.
-	audit           auditLog
-	limiter         memoryLimiter
-	ledger          memoryLedger
-	jobs            memoryJobs
-	randomKey       func() []byte
+	audit     auditLog
+	limiter   memoryLimiter
+	ledger    memoryLedger
+	jobs      memoryJobs
+	randomKey func() []byte
+
 	nextAddressHint atomic.Int64 // Unix time
 	readers         sync.Pool    // of *reader
 }
@@ -77,7 +78,8 @@ func (d declarations) clone() declarations {
 	return d
 }
 
-// NewServer returns a server with nothing in it.
+// NewServer returns a server with nothing in it. It starts nothing: add tools,
+// and then hand it to a transport.
 func NewServer(options Options) *Server {
 	options.Name = cmp.Or(options.Name, "madoguchi")
 	options.Version = cmp.Or(options.Version, "0")

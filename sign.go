@@ -72,7 +72,7 @@ func (c *call) storeFailed(err error) error {
 	if _, ok := errors.AsType[*Error](err); ok {
 		return err
 	}
-	return c.errorf(Unavailable,
+	return c.language().Errorf(Unavailable,
 		"The server cannot save anything just now, so nothing was done. Try again later.",
 		"現在サーバーに保存できないため、処理は行われていません。しばらくしてからお試しください。").Because(err)
 }

@@ -26,7 +26,7 @@ const (
 type Tool struct {
 	Name        string // ASCII letters, digits, _ and -
 	Title       string // default: the name, in words
-	Description string
+	Description string // tells a model when to use the tool
 	Category    string // filters tools/list; default "general"
 	Toolset     string // groups the server's tool counts; default Category
 
@@ -36,8 +36,8 @@ type Tool struct {
 	Idempotent  bool // a repeat changes nothing more; implied by Read
 	OpenWorld   bool // reaches systems outside this server
 
-	Access  Access
-	Log     Logging
+	Access  Access        // default public
+	Log     Logging       // default LogValues
 	Timeout time.Duration // default Options.Timeout, or 15 minutes as a job
 
 	// Inline promises that the handler only computes, in a short and bounded
@@ -71,14 +71,29 @@ type Tool struct {
 	// that the Ledger puts in its context. See [Use].
 	Transactional bool
 
-	// Long makes every call a job. SometimesLong leaves it to [Background].
+	// Long makes every call a [Job]: the caller gets an id at once, and fetches
+	// the result later. SometimesLong leaves the choice to [Background].
 	Long, SometimesLong bool
 }
 
-// AddTool adds a tool whose arguments are In, a struct or a pointer to one (see
-// [FieldsOf]). Out is a struct or map, sent as structured content and as text; or
-// else a string, [Content] or []Content, sent as it is. A handler reports failure
-// with [Errorf].
+// AddTool adds a tool. It is the way that most tools should be added; see
+// [AddDynamicTool] for one whose arguments are known only at run time.
+//
+// In is a struct or a pointer to one, and gives the input schema; see [FieldsOf].
+// Before the handler runs, the caller has been authorised and counted, the
+// arguments have been checked and their defaults filled in, and the person has
+// agreed if the risk is [Confirm]. The handler may run for many calls at once.
+//
+// Out is a struct or map, which gives the output schema and is sent both as
+// structured content and as text. Or it is a string, [Content] or []Content,
+// which is sent as it is.
+//
+// A handler has two ways to fail. An error from [Errorf] is shown, so that the
+// model can correct its call. Any other error, or a panic, is logged, and the
+// caller gets only a reference to it.
+//
+// AddTool fails if the name is taken or the declaration is wrong. It may be
+// called while s is being served.
 func AddTool[In, Out any](s *Server, tool Tool, handler func(context.Context, In) (Out, error)) error {
 	if tool.Fields == nil && tool.InputSchema == nil {
 		var err error
@@ -88,7 +103,8 @@ func AddTool[In, Out any](s *Server, tool Tool, handler func(context.Context, In
 	}
 	for _, f := range tool.Fields {
 		if f.owner != pointee(reflect.TypeFor[In]()) {
-			return fmt.Errorf("tool %q: argument %q does not come from FieldsOf[%s]", tool.Name, f.Name, reflect.TypeFor[In]())
+			return fmt.Errorf("tool %q: argument %q does not come from FieldsOf[%s]",
+				tool.Name, f.Name, reflect.TypeFor[In]())
 		}
 	}
 	return AddDynamicTool(s, tool, func(ctx context.Context, args Args) (out Out, err error) {
@@ -100,8 +116,9 @@ func AddTool[In, Out any](s *Server, tool Tool, handler func(context.Context, In
 	})
 }
 
-// AddDynamicTool adds a tool whose arguments, tool.Fields, are known only at
-// run time. Out is as for [AddTool].
+// AddDynamicTool adds a tool whose arguments are known only at run time. They
+// are declared in tool.Fields or tool.InputSchema, and the handler reads them
+// from [Args]. All else is as for [AddTool].
 func AddDynamicTool[Out any](s *Server, tool Tool, handler func(context.Context, Args) (Out, error)) error {
 	info, err := newTool(tool, handler)
 	if err != nil {
@@ -141,11 +158,13 @@ func outputOf[Out any]() ([]Field, error) {
 	}
 	f, err := (&deriver{result: true}).describe(reflect.TypeFor[Out]())
 	if err == nil && f.Type != Object && f.Type != Any {
-		err = fmt.Errorf("a result must be a struct, map, string, Content or []Content, not %s; make that a member of a struct", reflect.TypeFor[Out]())
+		err = fmt.Errorf("a result must be a struct, map, string, Content or []Content, not %s; "+
+			"make that a member of a struct", reflect.TypeFor[Out]())
 	}
 	return append([]Field{}, f.Fields...), err
 }
 
+// set stores a handler's result ahead of what it has attached. out is a pointer.
 func (r *Result) set(out any) (err error) {
 	switch out := out.(type) {
 	case *string:

@@ -42,7 +42,10 @@ type Hints struct {
 func (t *ToolInfo) Hints() Hints {
 	reads := t.Risk == Read
 	readOnly := reads && !t.Creates
-	return Hints{ReadOnly: readOnly, Destructive: t.Destructive && !reads, Idempotent: t.Idempotent || readOnly, OpenWorld: t.OpenWorld}
+	return Hints{
+		ReadOnly: readOnly, Destructive: t.Destructive && !reads,
+		Idempotent: t.Idempotent || readOnly, OpenWorld: t.OpenWorld,
+	}
 }
 
 // Schemas returns the JSON Schemas of the arguments and of the result. output
@@ -60,7 +63,8 @@ func compileTool(tool Tool, run runFunc) (*ToolInfo, error) {
 
 func (t *ToolInfo) compile() (err error) {
 	if !madeOf(t.Name, "_-") {
-		return fmt.Errorf("assistants accept only 1 to %d ASCII letters, digits, _ and - as a name; put other text in its title", maxNameLength)
+		return fmt.Errorf("assistants accept only 1 to %d ASCII letters, digits, _ and - as a name; "+
+			"put other text in its title", maxNameLength)
 	}
 	t.Title = cmp.Or(t.Title, strings.ToUpper(t.Name[:1])+strings.ReplaceAll(t.Name[1:], "_", " "))
 	t.Category = cmp.Or(t.Category, "general")
@@ -104,7 +108,8 @@ func eitherResult[Notice any](own []Field) []Field {
 		if i := indexOfField(merged, f.Name); i < 0 {
 			merged = append(merged, f)
 		} else if cmp.Or(merged[i].Type, String) == f.Type {
-			merged[i] = Field{Name: f.Name, Type: f.Type, nullable: merged[i].nullable, Description: strings.TrimSpace(merged[i].Description + " " + f.Description)}
+			both := strings.TrimSpace(merged[i].Description + " " + f.Description)
+			merged[i] = Field{Name: f.Name, Type: f.Type, nullable: merged[i].nullable, Description: both}
 		} else {
 			merged[i] = Field{Name: f.Name, Type: Any, Description: merged[i].Description}
 		}

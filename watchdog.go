@@ -46,7 +46,7 @@ func (c *call) watch(ctx context.Context, run stage) error {
 
 	go func() { watched.logLateEnd(<-ended) }()
 	if c.mayWrite() {
-		return c.errorf(OutcomeUnknown,
+		return c.language().Errorf(OutcomeUnknown,
 			"The outcome is unknown: this is taking too long, and may yet take effect. "+
 				"Check whether it did before starting a new one.",
 			"結果は不明です。時間内に終わりませんでしたが、このあと反映されることがあります。"+

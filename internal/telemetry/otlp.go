@@ -164,7 +164,8 @@ func (e metricExporter) Export(ctx context.Context, all *metricdata.ResourceMetr
 	}
 	if scope.Metrics != nil {
 		e.send(ctx, "/v1/metrics", &metricspb.MetricsData{ResourceMetrics: []*metricspb.ResourceMetrics{{
-			Resource: &resourcepb.Resource{Attributes: keyValues(all.Resource.Set())}, ScopeMetrics: []*metricspb.ScopeMetrics{scope},
+			Resource:     &resourcepb.Resource{Attributes: keyValues(all.Resource.Set())},
+			ScopeMetrics: []*metricspb.ScopeMetrics{scope},
 		}}})
 	}
 	return nil

@@ -97,7 +97,8 @@ func (r *Recorder) Close() (err error) {
 func (r *Recorder) Middleware(server *madoguchi.Server) madoguchi.Middleware {
 	return func(next madoguchi.Handler) madoguchi.Handler {
 		return func(ctx context.Context, request *madoguchi.Request) (result *madoguchi.Result, err error) {
-			op := operation{kind: cmp.Or(string(request.Kind), "call_tool"), transport: request.Transport, method: mcpMethod(request)}
+			kind := cmp.Or(string(request.Kind), "call_tool")
+			op := operation{kind: kind, transport: request.Transport, method: mcpMethod(request)}
 			if known := server.Listing().Tool(request.Name); known != nil && request.Kind == madoguchi.CallTool {
 				op.tool = known.Name
 			}

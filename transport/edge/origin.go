@@ -15,14 +15,16 @@ import (
 func (p *Policy) Admit(w http.ResponseWriter, r *http.Request, methods string) bool {
 	host := hostName(r.Host)
 	if !p.allowsHost(r, host) {
-		http.Error(w, "This server does not answer to that Host. Set its public URL to the address that clients use.", http.StatusForbidden)
+		http.Error(w, "This server does not answer to that Host. "+
+			"Set its public URL to the address that clients use.", http.StatusForbidden)
 		return false
 	}
 	header := w.Header()
 	if origins, sent := r.Header["Origin"]; sent {
 		header.Add("Vary", "Origin")
 		if len(origins) != 1 || !p.allowsOrigin(r, host, origins[0]) {
-			http.Error(w, "Pages of that Origin may not call this server. Add it to the allowed origins.", http.StatusForbidden)
+			http.Error(w, "Pages of that Origin may not call this server. "+
+				"Add it to the allowed origins.", http.StatusForbidden)
 			return false
 		}
 		header.Set("Access-Control-Allow-Origin", origins[0])
@@ -53,6 +55,10 @@ func answerPreflight(w http.ResponseWriter, r *http.Request, methods string) {
 	}
 	w.WriteHeader(http.StatusNoContent)
 }
+
+// AllowsHost is the Host check of [Policy.Admit] alone, for pages, which are
+// open to no other origin.
+func (p *Policy) AllowsHost(r *http.Request) bool { return p.allowsHost(r, hostName(r.Host)) }
 
 func (p *Policy) allowsHost(r *http.Request, host string) bool {
 	if isLoopback(host) {
@@ -89,7 +95,10 @@ func (p *Policy) allowsOrigin(r *http.Request, host, origin string) bool {
 
 func sameOrigin(origin *url.URL, other string) bool {
 	u, err := url.Parse(other)
-	return err == nil && u.Scheme == origin.Scheme && strings.EqualFold(u.Hostname(), origin.Hostname()) && port(u) == port(origin)
+	if err != nil {
+		return false
+	}
+	return u.Scheme == origin.Scheme && strings.EqualFold(u.Hostname(), origin.Hostname()) && port(u) == port(origin)
 }
 
 func port(u *url.URL) string {

@@ -46,7 +46,9 @@ func Serve(ctx context.Context, l net.Listener, h http.Handler, tlsConfig *tls.C
 		TLSConfig: tlsConfig,
 		Protocols: &protocols,
 		HTTP2: &http.HTTP2Config{
-			MaxConcurrentStreams: maxStreams, MaxReceiveBufferPerStream: streamWindow, MaxReceiveBufferPerConnection: connectionWindow,
+			MaxConcurrentStreams:          maxStreams,
+			MaxReceiveBufferPerStream:     streamWindow,
+			MaxReceiveBufferPerConnection: connectionWindow,
 		},
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       readTimeout,
@@ -57,9 +59,9 @@ func Serve(ctx context.Context, l net.Listener, h http.Handler, tlsConfig *tls.C
 	failed := make(chan error, 1)
 	go func() {
 		if tlsConfig != nil {
-			failed <- server.ServeTLS(impatientListener{l}, "", "")
+			failed <- server.ServeTLS(timeoutListener{l}, "", "")
 		} else {
-			failed <- server.Serve(impatientListener{l})
+			failed <- server.Serve(timeoutListener{l})
 		}
 	}()
 	select {
@@ -75,21 +77,21 @@ func Serve(ctx context.Context, l net.Listener, h http.Handler, tlsConfig *tls.C
 	return nil
 }
 
-type impatientListener struct{ net.Listener }
+type timeoutListener struct{ net.Listener }
 
-func (l impatientListener) Accept() (net.Conn, error) {
+func (l timeoutListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if err != nil {
 		return nil, err
 	}
-	return &impatientConn{conn}, nil
+	return &timeoutConn{conn}, nil
 }
 
-// impatientConn fails a write that the client does not take. Server.WriteTimeout
+// timeoutConn fails a write that the client does not take. Server.WriteTimeout
 // cannot do this, since it also counts the time that a call or a stream runs.
-type impatientConn struct{ net.Conn }
+type timeoutConn struct{ net.Conn }
 
-func (c *impatientConn) Write(p []byte) (written int, err error) {
+func (c *timeoutConn) Write(p []byte) (written int, err error) {
 	for written < len(p) && err == nil {
 		if err = c.SetWriteDeadline(time.Now().Add(writeTimeout)); err == nil {
 			var n int
@@ -103,7 +105,7 @@ func (c *impatientConn) Write(p []byte) (written int, err error) {
 // CloseWrite is what net/http calls after refusing a client that is still
 // sending. Many clients read nothing until they have sent everything, and would
 // see a reset in place of the refusal, so a moderate rest is taken and dropped.
-func (c *impatientConn) CloseWrite() error {
+func (c *timeoutConn) CloseWrite() error {
 	conn, ok := c.Conn.(interface{ CloseWrite() error })
 	if !ok {
 		return nil

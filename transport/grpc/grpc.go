@@ -55,7 +55,8 @@ func NewHandler(server *madoguchi.Server, options Options) http.Handler {
 }
 
 func (s *service) newRoutes() http.Handler {
-	bounds := connect.WithHandlerOptions(connect.WithReadMaxBytes(edge.MaxBody), connect.WithCompressMinBytes(compressFrom), withBoundedGzip())
+	bounds := connect.WithHandlerOptions(
+		connect.WithReadMaxBytes(edge.MaxBody), connect.WithCompressMinBytes(compressFrom), withBoundedGzip())
 	const listTools, callTool = "/" + serviceName + "/ListTools", "/" + serviceName + "/CallTool"
 	reflector := grpcreflect.NewStaticReflector(serviceName, grpchealth.HealthV1ServiceName)
 	mux := http.NewServeMux()
@@ -95,7 +96,9 @@ func (s *service) identify(ctx context.Context, kind madoguchi.Kind, name string
 	return call, nil
 }
 
-func (s *service) listTools(ctx context.Context, request *connect.Request[madoguchiv1.ListToolsRequest]) (*connect.Response[madoguchiv1.ListToolsResponse], error) {
+func (s *service) listTools(
+	ctx context.Context, request *connect.Request[madoguchiv1.ListToolsRequest],
+) (*connect.Response[madoguchiv1.ListToolsResponse], error) {
 	call, err := s.identify(ctx, madoguchi.Connect, "ListTools")
 	if err != nil {
 		return nil, err
@@ -117,7 +120,9 @@ func (s *service) listTools(ctx context.Context, request *connect.Request[madogu
 	return connect.NewResponse(&reply), nil
 }
 
-func (s *service) callTool(ctx context.Context, request *connect.Request[madoguchiv1.CallToolRequest]) (*connect.Response[madoguchiv1.CallToolResponse], error) {
+func (s *service) callTool(
+	ctx context.Context, request *connect.Request[madoguchiv1.CallToolRequest],
+) (*connect.Response[madoguchiv1.CallToolResponse], error) {
 	call, err := s.identify(ctx, madoguchi.CallTool, request.Msg.GetName())
 	if err != nil {
 		return nil, err
@@ -132,7 +137,9 @@ func (s *service) callTool(ctx context.Context, request *connect.Request[madoguc
 		if file := c.Resource; file != nil {
 			c.Text, c.Data, c.MIMEType, c.URI = file.Text, file.Blob, file.MIMEType, file.URI
 		}
-		reply.Content = append(reply.Content, &madoguchiv1.Content{Type: c.Type, Text: validText(c.Text), Data: c.Data, MimeType: c.MIMEType, Uri: validText(c.URI)})
+		reply.Content = append(reply.Content, &madoguchiv1.Content{
+			Type: c.Type, Text: validText(c.Text), Data: c.Data, MimeType: c.MIMEType, Uri: validText(c.URI),
+		})
 	}
 	return connect.NewResponse(&reply), nil
 }

@@ -134,7 +134,7 @@ func (x *exchange) send(ctx context.Context, request *madoguchi.Request) (*madog
 	}
 	result, err := x.server.Call(ctx, request)
 	if err == nil && result.Input != nil && x.revision.legacy() {
-		result, err = x.converse(ctx, request, result)
+		result, err = x.askAndRepeat(ctx, request, result)
 	}
 	if err != nil {
 		failure := madoguchi.AsError(err)

@@ -77,7 +77,7 @@ func (x *exchange) setLevel() *rpcError {
 	var params struct {
 		Level madoguchi.LogLevel `json:"level"`
 	}
-	if x.decodeParams(&params) != nil || params.Level.Rank() < 0 {
+	if x.decodeParams(&params) != nil || severity(params.Level) < 0 {
 		return invalidParams("level must be one of syslog's, from debug to emergency")
 	}
 	if x.session != nil { // over HTTP nothing is kept, so the level stays at its default

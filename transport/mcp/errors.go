@@ -86,7 +86,8 @@ func missingCapability(name, message string) *rpcError {
 }
 
 func (x *exchange) methodNotFound() *rpcError {
-	e := &rpcError{Code: codeMethodNotFound, Message: "Method not found: " + wire.Clip(string(wire.Unquote(x.method)), maxEchoed)}
+	method := wire.Clip(string(wire.Unquote(x.method)), maxEchoed)
+	e := &rpcError{Code: codeMethodNotFound, Message: "Method not found: " + method}
 	if x.revision.modern() { // to earlier clients, 404 means that their session has expired
 		e.status = http.StatusNotFound
 	}

@@ -95,7 +95,8 @@ func (x *exchange) settleFromMeta(named string) *rpcError {
 		return nil
 	case mixed:
 		x.mixedHeader.Do(func() {
-			x.offer.options.Logger.Warn("a client's MCP-Protocol-Version header differs from its request; following the request", "header", named)
+			x.offer.options.Logger.Warn("a client's MCP-Protocol-Version header differs from its request; "+
+				"following the request", "header", named)
 		})
 	}
 	if x.header != nil {
@@ -104,7 +105,7 @@ func (x *exchange) settleFromMeta(named string) *rpcError {
 		}
 	}
 	x.client, x.level = clientOf(x.capabilities), madoguchi.LogLevel(wire.Unquote(x.logLevel))
-	if !isAbsent(x.logLevel) && x.level.Rank() < 0 {
+	if !isAbsent(x.logLevel) && severity(x.level) < 0 {
 		return invalidParams("unknown log level")
 	}
 	return nil

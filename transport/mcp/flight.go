@@ -12,7 +12,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 )
 
-// flight is one message of a stream, from its arrival to its reply.
+// flight is one message of a stream, from its arrival to its reply. The reader
+// accepts it, in the order of the input; then any goroutine may complete it.
 type flight struct {
 	exchange
 

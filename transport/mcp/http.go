@@ -68,7 +68,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *scratch) admit(r *http.Request) *rpcError {
 	x := &s.exchange
 	if r.Method != http.MethodPost {
-		return httpError(http.StatusMethodNotAllowed, "This is an MCP endpoint: give its address to an MCP client, which sends POST.")
+		return httpError(http.StatusMethodNotAllowed,
+			"This is an MCP endpoint: give its address to an MCP client, which sends POST.")
 	}
 	if status := edge.ReadBody(r, &s.body); status == http.StatusRequestEntityTooLarge {
 		return httpError(status, tooLarge)
@@ -77,7 +78,7 @@ func (s *scratch) admit(r *http.Request) *rpcError {
 	}
 	var refusal *madoguchi.Error
 	if x.caller, refusal = x.options.Policy.Identify(r); refusal != nil || !x.offer.Admits(&x.caller) {
-		return x.turnAway(r.Context(), trimMessage(s.body.Bytes()), refusal)
+		return x.refuse(r.Context(), trimMessage(s.body.Bytes()), refusal)
 	}
 	if !edge.IsJSON(r) {
 		return httpError(http.StatusUnsupportedMediaType, "Send Content-Type: application/json.")
@@ -85,11 +86,12 @@ func (s *scratch) admit(r *http.Request) *rpcError {
 	return nil
 }
 
-// turnAway answers a caller with a bad token, or with none on a private server.
+// refuse answers a caller with a bad token, or with none on a private server.
 // The message is read only for its id and for the audit line.
-func (x *exchange) turnAway(ctx context.Context, data []byte, refusal *madoguchi.Error) *rpcError {
+func (x *exchange) refuse(ctx context.Context, data []byte, refusal *madoguchi.Error) *rpcError {
 	_ = x.parsers.parse(data, &x.message)
-	request := &madoguchi.Request{Kind: madoguchi.Connect, Name: string(wire.Unquote(x.method)), Caller: x.caller, Transport: x.transport}
+	method := string(wire.Unquote(x.method))
+	request := &madoguchi.Request{Kind: madoguchi.Connect, Name: method, Caller: x.caller, Transport: x.transport}
 	if x.is("tools/call") {
 		request.Kind, request.Name = madoguchi.CallTool, string(wire.Unquote(x.name))
 	}

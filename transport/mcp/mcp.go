@@ -1,5 +1,14 @@
 // Package mcp serves a [madoguchi.Server] over the Model Context Protocol: all
 // revisions from 2024-11-05 to 2026-07-28, on stdio and on stateless Streamable HTTP.
+//
+// Start with [ServeStdio] or [ListenAndServe]. [NewHandler] fits into a mux of
+// your own, and the package mcptest calls a server from a test.
+//
+// Inside, both transports turn each message into an exchange. It is parsed in
+// place, in one pass; its revision is worked out; and its reply is appended to a
+// reused buffer. Lists are encoded once for each [madoguchi.Listing]. HTTP keeps
+// nothing between requests. A stream keeps what initialize agreed, and the
+// calls that are running, so that they can be cancelled.
 package mcp
 
 import (

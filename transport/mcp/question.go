@@ -18,9 +18,11 @@ import (
 // maxRounds ends a conversation with a client whose answers are never good enough.
 const maxRounds = 20
 
-// converse does for a client from before 2026-07-28 what a later one does
+// askAndRepeat does for a client from before 2026-07-28 what a later one does
 // itself: it gets the answers that a result asks for, and repeats the call.
-func (x *exchange) converse(ctx context.Context, request *madoguchi.Request, result *madoguchi.Result) (*madoguchi.Result, error) {
+func (x *exchange) askAndRepeat(
+	ctx context.Context, request *madoguchi.Request, result *madoguchi.Result,
+) (*madoguchi.Result, error) {
 	for range maxRounds {
 		repeat := *request
 		repeat.State, repeat.Answers = result.State, map[string]jsontext.Value{}

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,7 +45,8 @@ func (r *reporter) stop() {
 func (r *reporter) progress(done, total float64, message string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if sum := done + total; r.peer == nil || done <= r.done || math.IsNaN(sum) || math.IsInf(sum, 0) {
+	finite := !math.IsNaN(done+total) && !math.IsInf(done+total, 0)
+	if r.peer == nil || done <= r.done || !finite {
 		return // MCP lets progress only increase, and JSON has only finite numbers
 	}
 	r.done = done
@@ -59,7 +61,7 @@ func (r *reporter) progress(done, total float64, message string) {
 func (r *reporter) log(level madoguchi.LogLevel, message string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.peer == nil || level.Rank() < r.level.Rank() {
+	if r.peer == nil || severity(level) < severity(r.level) {
 		return
 	}
 	r.peer.notify(notification("notifications/message", struct {
@@ -71,4 +73,12 @@ func (r *reporter) log(level madoguchi.LogLevel, message string) {
 func notification(method string, params any) []byte {
 	out := wire.AppendString([]byte(`{"jsonrpc":"2.0","method":`), method)
 	return append(appendJSON(append(out, `,"params":`...), params), '}')
+}
+
+// severity orders levels from 0 for the lowest. It is -1 for an unknown level.
+func severity(level madoguchi.LogLevel) int {
+	return slices.Index([]madoguchi.LogLevel{
+		madoguchi.LogDebug, madoguchi.LogInfo, madoguchi.LogNotice, madoguchi.LogWarning,
+		madoguchi.LogError, madoguchi.LogCritical, madoguchi.LogAlert, madoguchi.LogEmergency,
+	}, level)
 }

@@ -22,7 +22,8 @@ func (x *exchange) setToolResult(result *madoguchi.Result) {
 	}
 	for _, content := range result.Content {
 		if content = x.understood(content); content.Type == "text" {
-			x.out = append(wire.AppendString(append(wire.AppendComma(x.out), `{"type":"text","text":`...), content.Text), '}')
+			x.out = append(wire.AppendComma(x.out), `{"type":"text","text":`...)
+			x.out = append(wire.AppendString(x.out, content.Text), '}')
 		} else {
 			x.out = appendJSON(wire.AppendComma(x.out), content)
 		}
@@ -43,7 +44,8 @@ func (x *exchange) setToolFailure(failure *madoguchi.Error) {
 func (x *exchange) understood(content madoguchi.Content) madoguchi.Content {
 	switch {
 	case content.Type == "audio" && x.revision < revision20250326:
-		return madoguchi.Text(fmt.Sprintf("[%d bytes of %s, which this client's version of MCP cannot carry]", len(content.Data), content.MIMEType))
+		return madoguchi.Text(fmt.Sprintf("[%d bytes of %s, which this client's version of MCP cannot carry]",
+			len(content.Data), content.MIMEType))
 	case content.Type == "resource_link" && x.revision < revision20250618:
 		return madoguchi.Text(content.Name + ": " + content.URI)
 	}

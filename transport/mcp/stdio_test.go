@@ -164,7 +164,9 @@ func TestOnlyAnIdenticalLegacyRequestIsReplayed(t *testing.T) {
 		equal(t, "repeat", p.send(call(1, "write")), first)
 		holds(t, p.send(request(1, "tools/call", `"name":"write","arguments":{}`)), "write 2")
 		modernCall := request(1, "tools/call", withMeta(`"name":"write"`))
-		holds(t, p.send(modernCall, modernCall), "write 3", "write 4")
+		inAnyOrder := p.send(modernCall, modernCall)
+		holds(t, inAnyOrder, "write 3")
+		holds(t, inAnyOrder, "write 4")
 		for id := range 62 {
 			p.send(call(100+id, "echo"))
 		}

@@ -145,7 +145,9 @@ func (x *exchange) acceptedFilter() (filter, *rpcError) {
 		return filter{}, invalidParams("notifications must be an object")
 	}
 	asked, served := params.Asked, x.served()
-	accepted := filter{Tools: asked.Tools, Prompts: asked.Prompts && served.prompts, Resources: asked.Resources && served.resources}
+	accepted := filter{
+		Tools: asked.Tools, Prompts: asked.Prompts && served.prompts, Resources: asked.Resources && served.resources,
+	}
 	for _, uri := range asked.URIs[:min(len(asked.URIs), maxSubscribed)] {
 		if x.mayRead(uri) {
 			accepted.add(uri)

@@ -44,7 +44,9 @@ func acceptedFile(r *http.Request, content []madoguchi.Content) *madoguchi.Resou
 	if len(content) != 1 {
 		return nil
 	}
-	if file := content[0].Resource; file != nil && file.Blob != nil && file.MIMEType != "" && file.MIMEType == r.Header.Get("Accept") {
+	file := content[0].Resource
+	isTypedBinary := file != nil && file.Blob != nil && file.MIMEType != ""
+	if isTypedBinary && file.MIMEType == r.Header.Get("Accept") {
 		return file
 	}
 	return nil

@@ -59,12 +59,14 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header()["Cache-Control"] = []string{"no-store"}
 	if !isTool && r.URL.Path != openAPIPath {
-		writeProblem(w, problem{Status: http.StatusNotFound, Detail: "Tools are at " + toolsPath + "NAME, and are described at " + openAPIPath + "."})
+		const where = "Tools are at " + toolsPath + "NAME, and are described at " + openAPIPath + "."
+		writeProblem(w, problem{Status: http.StatusNotFound, Detail: where})
 		return
 	}
 	if !slices.Contains(strings.Split(methods, ", "), r.Method) {
 		if isTool && tool == nil && !listing.Options().Private { // which tells a stranger no names
-			h.fail(w, r, madoguchi.Errorf(madoguchi.UnknownName, "There is no such tool. The tools are described at %s.", openAPIPath))
+			h.fail(w, r, madoguchi.Errorf(madoguchi.UnknownName,
+				"There is no such tool. The tools are described at %s.", openAPIPath))
 			return
 		}
 		w.Header().Set("Allow", methods)
@@ -122,7 +124,10 @@ func isMalformed(body jsontext.Value) bool {
 func argumentsOfBody(r *http.Request) (jsontext.Value, problem) {
 	// Even with no body: another site's form could otherwise call a tool that takes no arguments.
 	if !edge.IsJSON(r) {
-		return nil, problem{Status: http.StatusUnsupportedMediaType, Detail: "Send the arguments as a JSON object, with Content-Type: application/json."}
+		return nil, problem{
+			Status: http.StatusUnsupportedMediaType,
+			Detail: "Send the arguments as a JSON object, with Content-Type: application/json.",
+		}
 	}
 	var body bytes.Buffer
 	if status := edge.ReadBody(r, &body); status != 0 {

@@ -34,11 +34,21 @@ func (s *shop) declare(server *madoguchi.Server) error {
 	server.Use(warnWhenSlow)
 	id := madoguchi.Field{Name: "id", Description: "A book's id.", Complete: s.completeID}
 	return errors.Join(
-		madoguchi.AddTool(server, madoguchi.Tool{Name: "find_books", Description: "Finds books by a part of their title."}, s.find),
-		madoguchi.AddTool(server, madoguchi.Tool{Name: "reserve_book", Description: "Sets copies of a book aside.", Risk: madoguchi.Confirm}, s.reserve),
-		madoguchi.AddTool(server, madoguchi.Tool{Name: "value_stock", Description: "Adds up the value of all stock.", Long: true}, s.value),
-		server.AddResource(madoguchi.Resource{URI: "shop://books/{id}", Name: "book", MIMEType: "text/plain", Fields: []madoguchi.Field{id}}, s.read),
-		server.AddPrompt(madoguchi.Prompt{Name: "recommend", Description: "Asks for books like a given one.", Fields: []madoguchi.Field{id}}, s.recommend),
+		madoguchi.AddTool(server, madoguchi.Tool{
+			Name: "find_books", Description: "Finds books by a part of their title.",
+		}, s.find),
+		madoguchi.AddTool(server, madoguchi.Tool{
+			Name: "reserve_book", Description: "Sets copies of a book aside.", Risk: madoguchi.Confirm,
+		}, s.reserve),
+		madoguchi.AddTool(server, madoguchi.Tool{
+			Name: "value_stock", Description: "Adds up the value of all stock.", Long: true,
+		}, s.value),
+		server.AddResource(madoguchi.Resource{
+			URI: "shop://books/{id}", Name: "book", MIMEType: "text/plain", Fields: []madoguchi.Field{id},
+		}, s.read),
+		server.AddPrompt(madoguchi.Prompt{
+			Name: "recommend", Description: "Asks for books like a given one.", Fields: []madoguchi.Field{id},
+		}, s.recommend),
 	)
 }
 
