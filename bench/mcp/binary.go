@@ -30,8 +30,8 @@ queries:`
 )
 
 // binaryRows puts the full binary beside the peers. They serve its own listing,
-// so they check the same schemas, and they give the same replies.
-func binaryRows(b *harness.Bench, inGo, inNode []server) ([]row, error) {
+// so they check the same schemas, and they give the same replies. The floors do less.
+func binaryRows(b *harness.Bench, inGo, inNode, floors []server) ([]row, error) {
 	binary, listing, err := setUpBinary(b)
 	if err != nil {
 		return nil, err
@@ -46,8 +46,8 @@ func binaryRows(b *harness.Bench, inGo, inNode []server) ([]row, error) {
 	call := harness.Request{Tool: "consumption_tax", Arguments: `{"amount":1980,"rate":10}`, Want: `"including_tax":2178`}
 	list := harness.Request{Method: "tools/list", Want: fmt.Sprintf(`"find_order_%d"`, queries-1)}
 	return []row{
-		{"the binary: tools/call, HTTP, 16 connections", call, 0, 16, 10000, with(inGo...)},
-		{"the binary: tools/call, HTTP, 16 connections, 2026-07-28", modern(call), 0, 16, 10000, with(inGo...)},
+		{"the binary: tools/call, HTTP, 16 connections", call, 0, 16, 10000, with(slices.Concat(inGo, floors)...)},
+		{"the binary: tools/call, HTTP, 16 connections, 2026-07-28", modern(call), 0, 16, 10000, with(slices.Concat(inGo, floors)...)},
 		{"the binary: tools/call, stdio, one at a time", call, 0, oneAtATime, 10000, with(slices.Concat(inGo, inNode)...)},
 		{"the binary: tools/list, HTTP, 20 tools", list, 0, 16, 2000, with(inGo...)},
 	}, nil

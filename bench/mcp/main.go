@@ -60,6 +60,8 @@ func run(b *harness.Bench) error {
 	ts1 := program("TypeScript SDK 1", "node", filepath.Join(node, "v1.js"))
 	ts2 := program("TypeScript SDK 2", "node", filepath.Join(node, "v2.js"))
 	inGo := []server{built["madoguchi"], built["mcpgo"], built["gosdk"]}
+	watched := program("madoguchi, watched", built["madoguchi"].command[0], "--watched")
+	sumOnly := program("mcp-go, the sum only", built["mcpgo"].command[0], "--sum-only")
 	with := func(more ...server) []server { return slices.Concat(inGo, more) }
 
 	const megabyte = 1 << 20
@@ -71,16 +73,16 @@ func run(b *harness.Bench) error {
 	largeResult := harness.Request{Tool: "quote_7", Want: `Hello, 山田","total":360`,
 		Arguments: fmt.Sprintf(`{"name":"山田","quantity":3,"repeat":%d}`, megabyte/len("Hello, 山田"))}
 
-	ofBinary, err := binaryRows(b, inGo[1:], []server{ts1, ts2})
+	ofBinary, err := binaryRows(b, inGo[1:], []server{ts1, ts2}, []server{sumOnly, built["bare"]})
 	if err != nil {
 		return err
 	}
 	for _, r := range append([]row{
-		{"tools/call, HTTP, 16 connections", call, 20, 16, 10000, with(ts2, built["bare"])},
+		{"tools/call, HTTP, 16 connections", call, 20, 16, 10000, with(watched, ts2, built["bare"])},
 		{"tools/call, HTTP, 16 connections, 2026-07-28", modern(call), 20, 16, 10000, with(ts2, built["bare"])},
-		{"tools/call, stdio, one at a time", call, 20, oneAtATime, 10000, with(ts1, ts2, built["bare"])},
+		{"tools/call, stdio, one at a time", call, 20, oneAtATime, 10000, with(watched, ts1, ts2, built["bare"])},
 		{"tools/list, HTTP, 20 tools", list, 20, 16, 4000, with(ts2)},
-		{"tools/call, stdio, 100 at a time", call, 20, piped, 10000, with(ts1, ts2)},
+		{"tools/call, stdio, 100 at a time", call, 20, piped, 10000, with(watched, ts1, ts2)},
 		{"tools/call, HTTP, 1 connection", call, 20, 1, 5000, with(built["bare"])},
 		{"tools/call, HTTP, 256 connections", call, 20, 256, 10000, with(built["bare"])},
 		{"tools/call, HTTP, 2,000 tools", call, 2000, 16, 10000, inGo},

@@ -13,7 +13,7 @@ import (
 )
 
 // result satisfies the checks of initialize and of a call alike.
-const result = `,"result":{"serverInfo":{},"structuredContent":{"greeting":"Hello, 山田","total":360}}}` + "\n"
+const result = `,"result":{"serverInfo":{},"structuredContent":{"greeting":"Hello, 山田","total":360,"including_tax":2178}}}` + "\n"
 
 func main() {
 	listen, _ := workload.Flags()

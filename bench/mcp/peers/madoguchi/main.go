@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"log"
 	"math"
 	"time"
@@ -14,11 +15,12 @@ import (
 )
 
 func main() {
+	watched := flag.Bool("watched", false, "do not declare the tools Inline")
 	listen, tools := workload.Flags()
 	limits := madoguchi.Limits{Rate: madoguchi.Rate{Calls: math.MaxInt32 / 100, Per: time.Second}}
 	s := madoguchi.NewServer(madoguchi.Options{Name: "bench", Version: "1", Limits: limits})
 	for _, name := range tools {
-		err := madoguchi.AddTool(s, madoguchi.Tool{Name: name, Description: workload.Description, Inline: true},
+		err := madoguchi.AddTool(s, madoguchi.Tool{Name: name, Description: workload.Description, Inline: !*watched},
 			func(_ context.Context, o workload.Order) (workload.Quote, error) { return workload.Price(o), nil })
 		if err != nil {
 			log.Fatal(err)

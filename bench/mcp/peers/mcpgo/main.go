@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"log"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -12,6 +13,7 @@ import (
 )
 
 func main() {
+	sumOnly := flag.Bool("sum-only", false, "answer the listed tools with three figures, not with the binary's reply")
 	listen, tools := workload.Flags()
 	s := server.NewMCPServer("bench", "1", server.WithInputSchemaValidation(), server.WithRecovery())
 	for _, name := range tools {
@@ -22,6 +24,10 @@ func main() {
 		}))
 	}
 	for _, tool := range workload.Listed[mcp.Tool]() {
+		if *sumOnly {
+			s.AddTool(tool, mcp.NewStructuredToolHandler(addUp))
+			continue
+		}
 		s.AddTool(tool, mcp.NewStructuredToolHandler(func(_ context.Context, _ mcp.CallToolRequest, sale workload.Sale) (workload.Invoice, error) {
 			return workload.AddTax(sale), nil
 		}))
@@ -32,4 +38,8 @@ func main() {
 	if err := server.ServeStdio(s); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func addUp(_ context.Context, _ mcp.CallToolRequest, sale workload.Sale) (workload.Amounts, error) {
+	return workload.AddTax(sale).Amounts, nil
 }
