@@ -1,6 +1,11 @@
 package madoguchi
 
-import "github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+)
 
 // Language selects the wording of messages that customers and owners read.
 // The zero value is English.
@@ -22,7 +27,18 @@ func (l Language) Pick(english, japanese string) string {
 
 // Sprintf is fmt.Sprintf in the wording for l. Both formats take the same arguments.
 func (l Language) Sprintf(english, japanese string, args ...any) string {
-	return bilingual.Sprintf(english, japanese, args...).In(l)
+	if slices.ContainsFunc(args, hasWordings) {
+		return bilingual.Sprintf(english, japanese, args...).In(l)
+	}
+	return fmt.Sprintf(l.Pick(english, japanese), args...) // results are worded here too, so only one is made
+}
+
+func hasWordings(arg any) bool {
+	switch arg.(type) {
+	case bilingual.Text, error:
+		return true
+	}
+	return false
 }
 
 // Errorf is [Errorf] in the wording for l. Both formats take the same arguments.

@@ -5,7 +5,7 @@ package tax
 import (
 	"cmp"
 	"math"
-	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -67,66 +67,85 @@ type Sums map[Rate]*sum
 // sum is high×2³² + low, so that billions of lines cannot overflow it.
 type sum struct{ high, low int64 }
 
-// Add adds a line.
+func (s *sum) add(amount int64) {
+	s.high += amount >> 32
+	s.low += amount & math.MaxUint32
+}
+
+func (s *sum) value() (total int64, fits bool) {
+	high := s.high + s.low>>32
+	return high<<32 | s.low&math.MaxUint32, math.MinInt32 <= high && high <= math.MaxInt32
+}
+
+// Add adds a line. Its rate must be from 0 to 100%.
 func (s Sums) Add(line Line) {
 	total := s[line.Rate]
 	if total == nil {
 		total = new(sum)
 		s[line.Rate] = total
 	}
-	total.high += line.Amount >> 32
-	total.low += line.Amount & math.MaxUint32
+	total.add(line.Amount)
 }
 
 // Invoice rounds the tax of each rate once, as a qualified invoice requires. It
 // fails if a result does not fit an int64.
 func (s Sums) Invoice(direction Direction, rounding Rounding) (invoice Invoice, err error) {
-	var price, allPrices, allTax big.Int
+	var allPrices, allTax sum
 	for rate, total := range s {
-		price.Add(price.Lsh(price.SetInt64(total.high), 32), big.NewInt(total.low))
-		tax := taxOn(&price, rate, direction, rounding)
-		amounts, err := split(&price, tax, direction)
-		if err != nil {
-			return Invoice{}, err
+		price, priceFits := total.value()
+		tax := taxOn(price, rate, direction, rounding)
+		amounts, fits := split(price, tax, direction)
+		if !priceFits || !fits {
+			return Invoice{}, tooLarge()
 		}
 		invoice.ByRate = append(invoice.ByRate, Subtotal{rate, amounts})
-		allPrices.Add(&allPrices, &price)
-		allTax.Add(&allTax, tax)
+		allPrices.add(price)
+		allTax.add(tax)
 	}
 	slices.SortFunc(invoice.ByRate, func(a, b Subtotal) int { return cmp.Compare(b.Rate, a.Rate) })
-	invoice.Amounts, err = split(&allPrices, &allTax, direction)
-	return invoice, err
+	price, priceFits := allPrices.value()
+	tax, taxFits := allTax.value()
+	amounts, fits := split(price, tax, direction)
+	if !priceFits || !taxFits || !fits {
+		return Invoice{}, tooLarge()
+	}
+	invoice.Amounts = amounts
+	return invoice, nil
 }
 
-func taxOn(price *big.Int, rate Rate, direction Direction, rounding Rounding) *big.Int {
-	divisor := int64(100 * Percent)
+// taxOn multiplies in 128 bits. A rate is at most 100%, so the tax is never larger than the price.
+func taxOn(price int64, rate Rate, direction Direction, rounding Rounding) int64 {
+	divisor := uint64(100 * Percent)
 	if direction == Extract {
-		divisor += int64(rate)
+		divisor += uint64(rate)
 	}
-	var bias int64
-	switch rounding {
-	case Round:
-		bias = divisor / 2
-	case Ceil:
-		bias = divisor - 1
+	size := uint64(price)
+	if price < 0 {
+		size = -size
 	}
-	tax := new(big.Int).Mul(price, big.NewInt(int64(rate)))
-	tax.Add(tax, big.NewInt(bias*int64(price.Sign())))
-	return tax.Quo(tax, big.NewInt(divisor))
+	high, low := bits.Mul64(size, uint64(rate))
+	tax, rest := bits.Div64(high, low, divisor)
+	if rounding == Ceil && rest > 0 || rounding == Round && 2*rest >= divisor {
+		tax++
+	}
+	if price < 0 {
+		tax = -tax
+	}
+	return int64(tax)
 }
 
 // split derives the other price from the given one; the tax is never worked
 // out again from a rounded price.
-func split(price, tax *big.Int, direction Direction) (Amounts, error) {
-	excluding, including := price, price
+func split(price, tax int64, direction Direction) (amounts Amounts, fits bool) {
 	if direction == Extract {
-		excluding = new(big.Int).Sub(price, tax)
-	} else {
-		including = new(big.Int).Add(price, tax)
+		excluding := price - tax
+		return Amounts{excluding, tax, price}, (excluding <= price) == (tax >= 0)
 	}
-	if !excluding.IsInt64() || !tax.IsInt64() || !including.IsInt64() {
-		return Amounts{}, bilingual.Error("The amount is too large: totals must stay within 9,223,372,036,854,775,807 yen.",
-			"金額が大きすぎます。合計は 9,223,372,036,854,775,807 円までです。")
-	}
-	return Amounts{excluding.Int64(), tax.Int64(), including.Int64()}, nil
+	including := price + tax
+	return Amounts{price, tax, including}, (including >= price) == (tax >= 0)
+}
+
+func tooLarge() error {
+	return bilingual.Error("The amount is too large: totals must stay within 9,223,372,036,854,775,807 yen.",
+		"金額が大きすぎます。合計は 9,223,372,036,854,775,807 円までです。")
 }

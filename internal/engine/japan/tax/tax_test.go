@@ -2,6 +2,8 @@ package tax
 
 import (
 	"math"
+	"math/big"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
@@ -30,6 +32,30 @@ func TestCalculate(t *testing.T) {
 	}
 	if got, err := Calculate([]Line{{math.MaxInt64, 10 * Percent}}, Add, Floor); err == nil {
 		t.Errorf("a total past int64 gave %+v", got)
+	}
+}
+
+func TestTaxAgreesWithUnboundedArithmetic(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		line := Line{int64(random.Uint64()) >> random.IntN(64), Rate(random.Int64N(int64(100*Percent) + 1))}
+		if random.IntN(2) == 0 {
+			line.Rate -= line.Rate % Percent // whole rates reach exact halves
+		}
+		direction, divisor := Add, int64(100*Percent)
+		if random.IntN(2) == 0 {
+			direction, divisor = Extract, divisor+int64(line.Rate)
+		}
+		for rounding, bias := range map[Rounding]int64{Floor: 0, Round: divisor / 2, Ceil: divisor - 1} {
+			price := big.NewInt(line.Amount)
+			tax := new(big.Int).Mul(price, big.NewInt(int64(line.Rate)))
+			tax.Quo(tax.Add(tax, big.NewInt(bias*int64(price.Sign()))), big.NewInt(divisor))
+			fits := direction == Extract || price.Add(price, tax).IsInt64()
+			got, err := Calculate([]Line{line}, direction, rounding)
+			if (err == nil) != fits || fits && got.Tax != tax.Int64() {
+				t.Fatalf("%+v, %s, %s: got %+v, %v; want %s", line, direction, rounding, got, err, tax)
+			}
+		}
 	}
 }
 
