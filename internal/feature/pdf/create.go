@@ -2,14 +2,12 @@ package pdf
 
 import (
 	"context"
-	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/edit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/font"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/layout"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/markdown"
 )
 
 type createArguments struct {
@@ -42,22 +40,25 @@ func (t *Toolset) create(ctx context.Context, in createArguments) (out createRes
 	if in.Landscape {
 		paper = paper.Turned()
 	}
-	var result layout.Result
-	run := t.runLarge
-	if isShort(in.Markdown) {
-		run = t.short.run
+	f, err := t.font()
+	if err != nil {
+		return out, err
 	}
-	out.Document, err = t.draw(ctx, run, in.OutputArguments, func(f *font.Font) (_ layout.Result, err error) {
-		var printed strings.Builder
-		result, err = markdown.Render(ctx, in.Markdown, markdown.Options{
-			Font: f, Paper: paper, Title: in.Title, PageNumbers: in.PageNumbers,
-			ReadImage: func(address string) ([]byte, error) { return t.readImage(ctx, address) },
-			OnText:    func(text string) { printed.WriteString(text) },
-		})
-		if err != nil {
-			return result, err
+	draft := edit.Draft{Markdown: in.Markdown, Title: in.Title, Paper: paper, PageNumbers: in.PageNumbers, Folder: t.readableFolder(ctx)}
+	run, render := t.runLarge, func() (edit.Rendered, error) { return draft.RenderApart(ctx, string(t.config.Font)) }
+	if isShort(in.Markdown) {
+		run, render = t.short.run, func() (edit.Rendered, error) { return draft.Render(ctx, f) }
+	}
+	var result edit.Rendered
+	err = run(ctx, func() (err error) {
+		if result, err = render(); err != nil {
+			return err
 		}
-		return result, t.checkWording(ctx, printed.String()+result.Title)
+		if err := t.checkWording(ctx, result.Text+result.Title); err != nil {
+			return err
+		}
+		out.Document, err = t.deliverOne(ctx, in.OutputArguments, result.Title, edit.Output{PDF: result.PDF, Pages: result.Pages})
+		return err
 	})
 	for _, c := range result.Missing.Listed() {
 		out.MissingCharacters = append(out.MissingCharacters, c.String())
@@ -69,23 +70,4 @@ func (t *Toolset) create(ctx context.Context, in createArguments) (out createRes
 	}
 	out.Warnings = t.sentences(result.Warnings)
 	return out, err
-}
-
-// draw renders a document once run gives it a slot, and delivers it.
-func (t *Toolset) draw(
-	ctx context.Context, run func(context.Context, func() error) error,
-	how OutputArguments, render func(*font.Font) (layout.Result, error),
-) (doc Document, err error) {
-	f, err := t.font()
-	if err != nil {
-		return doc, err
-	}
-	err = run(ctx, func() error {
-		result, err := render(f)
-		if err == nil {
-			doc, err = t.deliverOne(ctx, how, result.Title, edit.Output{PDF: result.PDF, Pages: result.Pages})
-		}
-		return err
-	})
-	return doc, err
 }

@@ -20,18 +20,18 @@ const (
 
 // readableFolder is the only way to the folder's files. They are for whoever may
 // use list_pdfs, so that another tool hands none to a caller who guesses a name.
-func (t *Toolset) readableFolder(ctx context.Context) (files.Folder, error) {
-	if t.config.Folder != "" && t.folderGuard.Check(ctx) != nil {
-		return files.Folder{}, refusal.New(refusal.Invalid,
-			"Files in the PDF folder need credentials that open list_pdfs. Give the file in base64, or by the id of a result.",
-			"PDFフォルダのファイルには、list_pdfs を使える認証情報が必要です。ファイルはbase64か、結果のidで指定してください。")
-	}
-	return t.writableFolder(ctx), nil
+func (t *Toolset) readableFolder(ctx context.Context) files.Folder {
+	folder := t.writableFolder(ctx)
+	folder.Denied = t.folderGuard.Check(ctx) != nil
+	return folder
 }
 
 // writableFolder closes what another entry of the config keeps from the caller.
 func (t *Toolset) writableFolder(ctx context.Context) files.Folder {
 	folder := files.Folder{Dir: string(t.config.Folder)}
+	if folder.Dir == "" {
+		return folder
+	}
 	for _, path := range config.GuardedWithin(t.guardedPaths(), folder.Dir) {
 		if guard := (madoguchi.Guard{Access: path.Access}); !path.IsPDFFolder && guard.Check(ctx) != nil {
 			folder.Closed = append(folder.Closed, path.Path)
@@ -55,11 +55,7 @@ func (t *Toolset) addList(s *madoguchi.Server) error {
 		Name: listTool, Title: t.language.Pick("List PDFs", "PDFの一覧"),
 		Description: "Lists the PDFs in the server's PDF folder and its subfolders. The other PDF tools take these paths.",
 	}, func(ctx context.Context, in listArguments) (out listResult, err error) {
-		folder, err := t.readableFolder(ctx)
-		if err != nil {
-			return out, err
-		}
-		out.Files, out.Truncated, err = folder.List(in.Contains, maxListed)
+		out.Files, out.Truncated, err = t.readableFolder(ctx).List(in.Contains, maxListed)
 		if out.Truncated {
 			out.Hint = t.language.Pick("There are more. Narrow the list with contains.", "ほかにもあります。contains で絞り込んでください。")
 		} else if len(out.Files) == 0 {

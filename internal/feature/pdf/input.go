@@ -2,15 +2,12 @@ package pdf
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/edit"
@@ -55,14 +52,10 @@ func (t *Toolset) read(ctx context.Context, arguments ...string) ([]edit.Input, 
 func (t *Toolset) readOne(ctx context.Context, argument string, room int64) (in edit.Input, err error) {
 	switch {
 	case isInline(argument):
-		in.PDF, err = decodeInline(argument, room)
+		in.PDF, err = files.DecodeInline(argument, room)
 	case strings.ContainsAny(argument, ".:"):
 		in.Name = argument
-		folder, refused := t.readableFolder(ctx)
-		if refused != nil {
-			return in, refused
-		}
-		in.PDF, err = folder.ReadPDF(argument, room)
+		in.PDF, err = t.readableFolder(ctx).ReadPDF(argument, room)
 	default:
 		file, openErr := t.results.Open(ctx, argument, ownerOf(ctx))
 		if openErr != nil {
@@ -73,38 +66,6 @@ func (t *Toolset) readOne(ctx context.Context, argument string, room int64) (in 
 		in.PDF, err = files.ReadAll(file, file.Size(), room)
 	}
 	return in, err
-}
-
-// readImage returns the file at the address of an image in Markdown.
-func (t *Toolset) readImage(ctx context.Context, address string) ([]byte, error) {
-	const maxImageFile = 32 << 20
-	if strings.HasPrefix(address, "data:") {
-		return decodeInline(address, maxImageFile)
-	}
-	folder, err := t.readableFolder(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if name, err := url.PathUnescape(address); err == nil {
-		address = name
-	}
-	return folder.ReadImage(address, maxImageFile)
-}
-
-func decodeInline(text string, room int64) ([]byte, error) {
-	const longestPath = 240
-	_, encoded, isURI := strings.Cut(text, ";base64,")
-	if !isURI {
-		encoded = text
-	}
-	data, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "", " ", "").Replace(encoded))
-	// A name without its extension, such as "report", is valid base64 too.
-	if isName := !isURI && len(text) <= longestPath && !utf8.Valid(data); err != nil || len(data) == 0 || isName {
-		return nil, refusal.New(refusal.Invalid,
-			"This is not a result's id, a path with its extension, or valid base64.",
-			"結果のid、拡張子の付いたパス、正しいbase64のいずれでもありません。")
-	}
-	return data, files.CheckSize(int64(len(data)), room)
 }
 
 // ownerOf names the caller whose results ctx may use. It is "" for an anonymous one.

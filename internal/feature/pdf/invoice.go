@@ -10,7 +10,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/tax"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/font"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/edit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/invoice"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/layout"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
@@ -103,10 +103,17 @@ func (t *Toolset) createInvoice(ctx context.Context, in invoiceArguments) (out i
 	if err != nil {
 		return out, err
 	}
+	f, err := t.font()
+	if err != nil {
+		return out, err
+	}
 	var totals tax.Invoice
-	out.Document, err = t.draw(ctx, t.short.run, in.OutputArguments, func(f *font.Font) (result layout.Result, err error) {
-		result, totals, err = invoice.Render(ctx, f, inv)
-		return result, err
+	err = t.short.run(ctx, func() (err error) {
+		var result layout.Result
+		if result, totals, err = invoice.Render(ctx, f, inv); err == nil {
+			out.Document, err = t.deliverOne(ctx, in.OutputArguments, result.Title, edit.Output{PDF: result.PDF, Pages: result.Pages})
+		}
+		return err
 	})
 	if err != nil {
 		return out, err

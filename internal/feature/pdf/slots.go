@@ -7,9 +7,9 @@ import (
 )
 
 // Memory is bounded by making calls wait. Work that can take hundreds of MiB runs
-// one piece at a time: a long document, an image, which is small until it is
-// decoded, and anything on another's PDF. Short documents have slots of their own,
-// so that a letter does not wait for a book.
+// in a child process, one piece at a time: a long document, an image, which is small
+// until it is decoded, and anything on another's PDF. Short documents are drawn in
+// this process and have slots of their own, so that a letter does not wait for a book.
 const (
 	shortSlots = 4
 	// shortMarkdown is the most bytes of a short document.
@@ -29,8 +29,8 @@ func (s slots) run(ctx context.Context, work func() error) error {
 	}
 }
 
-// runLarge does work that may need much memory. The next piece may run in a child
-// process, so what this one took is first given back to the system.
+// runLarge does work that may need much memory. The next child needs the room
+// that this one's files took here, so that is first given back to the system.
 func (t *Toolset) runLarge(ctx context.Context, work func() error) error {
 	return t.large.run(ctx, func() error {
 		defer debug.FreeOSMemory()

@@ -1,5 +1,10 @@
 // Package canvas writes PDF files: text in one embedded font, rules, images
 // and links, at positions in points from the top left of the page.
+//
+// The writer is our own because the libraries that were tried fail on Japanese:
+// fpdf drops kanji at line breaks and rejects 𠮷, and gopdf and tdewolff/canvas
+// cannot embed a subset of the built-in font, whose outlines are CFF. Writing a
+// PDF is a small job beside reading one, which is left to pdfcpu.
 package canvas
 
 import (
@@ -139,7 +144,12 @@ func (d *Document) add(format string, args ...any) ref {
 }
 
 func (d *Document) stream(entries string, data []byte) ref {
-	return d.add("<<%s/Length %d>>\nstream\n%s\nendstream", entries, len(data), data)
+	const end = "\nendstream\nendobj\n"
+	r := d.reserve()
+	d.offsets[r-1] = len(d.out)
+	d.out = fmt.Appendf(d.out, "%d 0 obj\n<<%s/Length %d>>\nstream\n", int(r), entries, len(data))
+	d.out = append(append(d.out, data...), end...) // not through fmt, which would copy data once more
+	return r
 }
 
 func (d *Document) compressed(entries string, data []byte) ref {

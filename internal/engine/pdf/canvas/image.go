@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"bytes"
+	"compress/zlib"
 	"fmt"
 	"image"
 	"image/color"
@@ -90,22 +91,32 @@ func (d *Document) addJPEG(file []byte, config image.Config) (*Image, error) {
 	return img, nil
 }
 
+// addPixels compresses row by row, so that the decoded image is its only full copy.
 func (d *Document) addPixels(src image.Image) *Image {
 	bounds := src.Bounds()
 	width, height := bounds.Dx(), bounds.Dy()
-	colors, alpha := make([]byte, 0, 3*width*height), make([]byte, 0, width*height)
-	row := image.NewNRGBA(image.Rect(0, 0, width, 1))
+	var colors, alpha bytes.Buffer
+	colorWriter, _ := zlib.NewWriterLevel(&colors, zlib.BestSpeed) // fails only on an unknown level
+	alphaWriter, _ := zlib.NewWriterLevel(&alpha, zlib.BestSpeed)
+	row, opaque := image.NewNRGBA(image.Rect(0, 0, width, 1)), true
+	var rowColors, rowAlpha []byte
 	for y := range height {
 		draw.Draw(row, row.Rect, src, bounds.Min.Add(image.Pt(0, y)), draw.Src)
+		rowColors, rowAlpha = rowColors[:0], rowAlpha[:0]
 		for pixel := range slices.Chunk(row.Pix, 4) {
-			colors, alpha = append(colors, pixel[:3]...), append(alpha, pixel[3])
+			rowColors, rowAlpha = append(rowColors, pixel[:3]...), append(rowAlpha, pixel[3])
 		}
+		opaque = opaque && slices.Min(rowAlpha) == 255
+		_, _ = colorWriter.Write(rowColors) // a Buffer takes everything
+		_, _ = alphaWriter.Write(rowAlpha)
 	}
-	entries := imageEntries(width, height, "DeviceRGB")
-	if slices.Min(alpha) < 255 {
-		entries += fmt.Sprintf("/SMask %v", d.compressed(imageEntries(width, height, "DeviceGray"), alpha))
+	_, _ = colorWriter.Close(), alphaWriter.Close()
+	const filter = "/Filter/FlateDecode"
+	entries := imageEntries(width, height, "DeviceRGB") + filter
+	if !opaque {
+		entries += fmt.Sprintf("/SMask %v", d.stream(imageEntries(width, height, "DeviceGray")+filter, alpha.Bytes()))
 	}
-	return &Image{Width: width, Height: height, ref: d.compressed(entries, colors)}
+	return &Image{Width: width, Height: height, ref: d.stream(entries, colors.Bytes())}
 }
 
 // Image draws img, upright, to fill b.

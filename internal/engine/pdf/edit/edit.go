@@ -4,7 +4,8 @@
 // The work is pdfcpu's. Its limits apply to each stream and object, and let a
 // small file take a gigabyte in all; nor can a process recover from a stack
 // overflow. So every operation runs in a child process, with a deadline and a
-// memory cap, and the worst that a file can do is end that process.
+// memory cap, and the worst that a file can do is end that process. Long
+// Markdown is drawn there too, for the same reason.
 package edit
 
 import (

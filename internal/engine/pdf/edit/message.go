@@ -12,6 +12,7 @@ const (
 	opWatermark
 	opInspect
 	opVerify
+	opRender
 )
 
 type request struct {
@@ -20,13 +21,17 @@ type request struct {
 	Ranges    []string
 	Every     int
 	Mark      Mark
+	Draft     Draft
+	FontFile  string
 }
 
 type reply struct {
-	Refusal *refusal.Error
-	Outputs []Output
-	Info    Info
-	Verdict Verdict
+	Refusal  *refusal.Error
+	Outputs  []Output
+	Info     Info
+	Verdict  Verdict
+	Rendered Rendered
+	Failure  string // of the machine, and not of the input
 }
 
 // Files implements child.Message.
@@ -42,5 +47,5 @@ func (r *reply) Files() (files []*[]byte) {
 	for i := range r.Outputs {
 		files = append(files, &r.Outputs[i].PDF)
 	}
-	return files
+	return append(files, &r.Rendered.PDF)
 }

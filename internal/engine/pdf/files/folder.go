@@ -24,6 +24,8 @@ import (
 // within reach, in case it also holds other things.
 type Folder struct {
 	Dir string // "" if there is none
+	// Denied keeps this caller out of all of it.
+	Denied bool
 	// Closed are files and folders in it that this caller may not reach, as
 	// absolute paths with links resolved. They look as if they were not there.
 	Closed []string
@@ -114,6 +116,11 @@ func (f Folder) open() (*os.Root, error) {
 			"This server has no PDF folder (pdf.folder in its config). Give the file inline, or by the id of a result.",
 			"このサーバーにはPDFフォルダ（設定の pdf.folder）がありません。ファイルは直接、または結果のidで指定してください。")
 	}
+	if f.Denied {
+		return nil, refusal.New(refusal.Invalid,
+			"Files in the PDF folder need credentials that open list_pdfs. Give the file in base64, or by the id of a result.",
+			"PDFフォルダのファイルには、list_pdfs を使える認証情報が必要です。ファイルはbase64か、結果のidで指定してください。")
+	}
 	if err := os.MkdirAll(f.Dir, 0o750); err != nil {
 		return nil, err
 	}
@@ -123,11 +130,6 @@ func (f Folder) open() (*os.Root, error) {
 // ReadPDF returns a PDF of at most limit bytes.
 func (f Folder) ReadPDF(name string, limit int64) ([]byte, error) {
 	return f.read(name, limit, ".pdf")
-}
-
-// ReadImage returns an image of at most limit bytes.
-func (f Folder) ReadImage(name string, limit int64) ([]byte, error) {
-	return f.read(name, limit, ".png", ".jpg", ".jpeg", ".gif", ".webp")
 }
 
 func (f Folder) read(name string, limit int64, extensions ...string) (data []byte, err error) {
@@ -148,8 +150,8 @@ func (f Folder) read(name string, limit int64, extensions ...string) (data []byt
 	return data, err
 }
 
-// CheckSize refuses a file whose size is over limit.
-func CheckSize(size, limit int64) error {
+// checkSize refuses a file whose size is over limit.
+func checkSize(size, limit int64) error {
 	if size > limit {
 		return refusal.New(refusal.TooLarge,
 			"The file is %.1f MiB, and this call has room for %.1f MiB. Use smaller or fewer files.",
@@ -161,7 +163,7 @@ func CheckSize(size, limit int64) error {
 
 // ReadAll reads a file of a known size, unless that is over limit.
 func ReadAll(file io.Reader, size, limit int64) ([]byte, error) {
-	if err := CheckSize(size, limit); err != nil {
+	if err := checkSize(size, limit); err != nil {
 		return nil, err
 	}
 	data := make([]byte, size)

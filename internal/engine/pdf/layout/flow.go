@@ -92,12 +92,24 @@ func (f *Flow) PageBreak() {
 	}
 }
 
+// AddImage embeds an image file, unless the document is too large already.
+func (f *Flow) AddImage(file []byte) (*canvas.Image, error) {
+	if f.Size() > maxBytes {
+		return nil, tooLarge()
+	}
+	return f.Document.AddImage(file)
+}
+
+func tooLarge() error {
+	return refusal.New(refusal.TooLarge,
+		"The document would have more than %d pages or %d MiB. Divide it.",
+		"文書が %d ページまたは %d MiB を超えます。分割してください。", MaxPages, maxBytes>>20)
+}
+
 func (f *Flow) turnPage() {
 	f.Fail(f.ctx.Err())
 	if f.Pages() == MaxPages || f.Size() > maxBytes {
-		f.Fail(refusal.New(refusal.TooLarge,
-			"The document would have more than %d pages or %d MiB. Divide it.",
-			"文書が %d ページまたは %d MiB を超えます。分割してください。", MaxPages, maxBytes>>20))
+		f.Fail(tooLarge())
 	}
 	if f.err == nil {
 		f.NewPage()
