@@ -34,8 +34,8 @@ type Gate struct {
 	now        func() time.Time
 
 	hasShortKey    bool
-	keyGuesses     ration
-	introspections ration
+	keyGuesses     failureLimit
+	introspections failureLimit
 
 	mu         sync.RWMutex
 	remembered map[string]pass // by hash, and for a short key by source too
@@ -52,8 +52,8 @@ type pass struct {
 // New returns a gate that has read and fetched nothing yet.
 func New(cfg *config.Config, st *store.Store) *Gate {
 	g := &Gate{cfg: cfg, store: st, configured: map[string]*config.APIKey{}, now: time.Now, remembered: map[string]pass{}, refused: map[string]verdict{}}
-	g.keyGuesses = newRation(st, "guess:", madoguchi.Rate{Calls: maxGuesses, Per: time.Hour}, 1)
-	g.introspections = newRation(st, "introspect:", madoguchi.Rate{Calls: maxUnknownTokens, Per: time.Minute}, maxIntrospections)
+	g.keyGuesses = newFailureLimit(st, "guess:", madoguchi.Rate{Calls: maxGuesses, Per: time.Hour}, 1)
+	g.introspections = newFailureLimit(st, "introspect:", madoguchi.Rate{Calls: maxUnknownTokens, Per: time.Minute}, maxIntrospections)
 	for i := range cfg.Auth.Keys {
 		if key := &cfg.Auth.Keys[i]; key.Secret != "" {
 			g.configured[hash(key.Secret)] = key

@@ -43,8 +43,8 @@ func (g *Gate) CountsGuesses() bool {
 	return g.hasShortKey || len(g.issuers) > 0 && g.issuers[0].ClientID != ""
 }
 
-// A ration is how many tokens of one source may fail a check, in all processes.
-type ration struct {
+// A failureLimit is how many tokens of one source may fail a check, in all processes.
+type failureLimit struct {
 	store   *store.Store
 	counter string
 	rate    madoguchi.Rate
@@ -52,13 +52,13 @@ type ration struct {
 	turns chan struct{}
 }
 
-func newRation(st *store.Store, counter string, rate madoguchi.Rate, atOnce int) ration {
-	return ration{st, counter, rate, make(chan struct{}, atOnce)}
+func newFailureLimit(st *store.Store, counter string, rate madoguchi.Rate, atOnce int) failureLimit {
+	return failureLimit{st, counter, rate, make(chan struct{}, atOnce)}
 }
 
-// spend checks a token, unless its source has used up this many rations. A store
+// spend checks a token, unless its source has used up this many times the limit. A store
 // that is down must not lock everybody out, so its failures are passed over.
-func (r *ration) spend(ctx context.Context, rations int, check func() (pass, error)) (pass, error) {
+func (r *failureLimit) spend(ctx context.Context, multiple int, check func() (pass, error)) (pass, error) {
 	select {
 	case r.turns <- struct{}{}:
 		defer func() { <-r.turns }()
@@ -68,7 +68,7 @@ func (r *ration) spend(ctx context.Context, rations int, check func() (pass, err
 	ask := func(count func(context.Context, string, madoguchi.Rate) (time.Duration, error)) time.Duration {
 		counting, cancel := context.WithTimeout(context.WithoutCancel(ctx), countTimeout)
 		defer cancel()
-		wait, _ := count(counting, r.counter+sourceOf(ctx).name, madoguchi.Rate{Calls: rations * r.rate.Calls, Per: r.rate.Per})
+		wait, _ := count(counting, r.counter+sourceOf(ctx).name, madoguchi.Rate{Calls: multiple * r.rate.Calls, Per: r.rate.Per})
 		return wait
 	}
 	if wait := ask(r.store.Wait); wait > 0 {
@@ -98,7 +98,7 @@ type verdict struct {
 	until time.Time
 }
 
-// checkOpaque rations requests to the issuer, which anybody can cause. A token
+// checkOpaque limits requests to the issuer, which anybody can cause. A token
 // that was good before is exempt, so that a neighbour's flood does not end it.
 func (g *Gate) checkOpaque(ctx context.Context, token, digest string, now time.Time) (pass, error) {
 	g.mu.RLock()

@@ -24,7 +24,7 @@ const (
 	keysFresh    = 5 * time.Minute
 	keysUsable   = 24 * time.Hour
 	refreshPause = time.Minute
-	// Anybody can send a token that names an unknown key, so fetches are rationed.
+	// Anybody can send a token that names an unknown key, so fetches are limited.
 	fetchBurst  = 4
 	fetchWindow = 15 * time.Second
 

@@ -45,7 +45,7 @@ func TestAPIKeys(t *testing.T) {
 		holds(t, host.call("my_orders", `{"email":"a@customer.example"}`, b).body, "!1001")
 		holds(t, host.call("my_orders", "{}", owner).body, "verified email", "!1001")
 
-		for _, road := range [][2]string{
+		for _, route := range [][2]string{
 			{"/mcp", callBody("find_order", `{"number":1002}`)},
 			{"/api/tools/find_order", `{"number":1002}`},
 			{"/madoguchi.v1.ToolService/CallTool", `{"name":"find_order","arguments":"{\"number\":1002}"}`},
@@ -53,8 +53,8 @@ func TestAPIKeys(t *testing.T) {
 			for header, want := range map[string]int{
 				staff: 200, owner: 200, a: 403, "Cookie: x": 401, owner + "X": 401, "Authorization: Bearer ": 401,
 			} {
-				if got := host.request(http.MethodPost, road[0], road[1], header); got.status != want || strings.Contains(got.body, "POT-1") != (want == 200) {
-					t.Errorf("%s with %s: %d %s, want %d", road[0], header, got.status, got.body, want)
+				if got := host.request(http.MethodPost, route[0], route[1], header); got.status != want || strings.Contains(got.body, "POT-1") != (want == 200) {
+					t.Errorf("%s with %s: %d %s, want %d", route[0], header, got.status, got.body, want)
 				}
 			}
 		}

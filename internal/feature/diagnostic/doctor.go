@@ -1,4 +1,8 @@
 // Package diagnostic holds the tools by which a server describes itself.
+//
+// capabilities tells what the caller may use. doctor runs every feature's health
+// check. Since that opens connections, network callers share one examination a
+// minute, through a file that all processes see, and get it without its details.
 package diagnostic
 
 import (

@@ -11,8 +11,8 @@ import (
 func (t *toolset) addDaysTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "add_days",
-		Title: t.pick("Add days to a date", "○日後・○営業日後の日付"),
-		Description: t.pick(
+		Title: t.Language.Pick("Add days to a date", "○日後・○営業日後の日付"),
+		Description: t.Language.Pick(
 			"Finds the date some days, Japanese business days, months or years after or before a date, with its weekday, era date and holiday. Dates may be Western or Japanese-era, like 2027-01-04, 令和9年1月4日 or today.",
 			"ある日の○日後、○営業日後、○か月後、○年後（または前）の日付を、曜日、和暦、祝日とともに求めます。日付は 2027-01-04、令和9年1月4日、今日 などと書けます。"),
 	}
@@ -45,7 +45,7 @@ func (t *toolset) addDays(in addDaysInput) (*addDaysResult, error) {
 		return nil, err
 	}
 	w := walk{toolset: t, in: in, at: start}
-	w.explain(t.sprintf("Counted from %s, which is left out.", "%sの当日は数えません。", t.say(start.Text())))
+	w.explain(t.Language.Sprintf("Counted from %s, which is left out.", "%sの当日は数えません。", start.Text().In(t.Language)))
 	if err := w.addMonths(); err != nil {
 		return nil, t.invalid("months", err)
 	}
@@ -67,7 +67,7 @@ func (t *toolset) addDays(in addDaysInput) (*addDaysResult, error) {
 		Wareki:          w.at.Wareki(),
 		IsBusinessDay:   c.IsOpen(w.at),
 		Holiday:         c.Holidays().Name(w.at),
-		Rule:            strings.Join(w.steps, t.pick(" ", "")),
+		Rule:            strings.Join(w.steps, t.Language.Pick(" ", "")),
 		businessRule:    t.businessRule(in.Calendar, min(calendarFrom, w.at), max(calendarFrom, w.at)),
 	}, nil
 }
@@ -95,8 +95,8 @@ func (w *walk) addMonths() error {
 	w.at = w.at.AddMonths(months, method)
 	w.explain(w.monthRule(method))
 	if months > 0 && sameDay != civilCode {
-		w.explain(w.sprintf("Here the methods differ: the months end on %s by same_day, and on %s by civil_code.",
-			"この場合は数え方で結果が異なり、same_day では%s、civil_code では%sです。", w.say(sameDay.Text()), w.say(civilCode.Text())))
+		w.explain(w.Language.Sprintf("Here the methods differ: the months end on %s by same_day, and on %s by civil_code.",
+			"この場合は数え方で結果が異なり、same_day では%s、civil_code では%sです。", sameDay.Text(), civilCode.Text()))
 	}
 	return w.at.Check()
 }
@@ -106,11 +106,11 @@ func (w *walk) addDays() (err error) {
 	case w.in.Days == 0:
 		return nil
 	case w.in.BusinessDays:
-		w.explain(w.pick("Only business days are counted.", "営業日だけを数えます。"))
+		w.explain(w.Language.Pick("Only business days are counted.", "営業日だけを数えます。"))
 		w.at, err = w.Calendars[w.in.Calendar].Add(w.at, w.in.Days)
 		return err
 	}
-	w.explain(w.pick("Every day is counted, weekends and holidays too.", "土日や祝日も含めて数えます。"))
+	w.explain(w.Language.Pick("Every day is counted, weekends and holidays too.", "土日や祝日も含めて数えます。"))
 	w.at += date.Date(w.in.Days)
 	return w.at.Check()
 }
@@ -120,11 +120,11 @@ func (w *walk) leaveClosedDay() (err error) {
 	if w.in.IfClosed == "keep" || c.IsOpen(w.at) {
 		return nil
 	}
-	step, direction := 1, w.pick("next", "翌")
+	step, direction := 1, w.Language.Pick("next", "翌")
 	if w.in.IfClosed == "previous" {
-		step, direction = -1, w.pick("previous", "前")
+		step, direction = -1, w.Language.Pick("previous", "前")
 	}
-	w.explain(w.sprintf("%s is closed, so the result moves to the %s business day.", "%sは休業日のため、%s営業日にしました。", w.say(w.at.Text()), direction))
+	w.explain(w.Language.Sprintf("%s is closed, so the result moves to the %s business day.", "%sは休業日のため、%s営業日にしました。", w.at.Text(), direction))
 	w.at, err = c.Add(w.at, step)
 	return err
 }

@@ -11,8 +11,8 @@ import (
 func (t *toolset) calculateAgeTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "calculate_age",
-		Title: t.pick("Age from a birth date", "年齢の計算"),
-		Description: t.pick(
+		Title: t.Language.Pick("Age from a birth date", "年齢の計算"),
+		Description: t.Language.Pick(
 			"Works out full age (満年齢), kazoe (数え年), next birthday, eto (干支), the day on which Japanese law says an age is reached, and school year. Dates may be Western or Japanese-era, like 1990-05-15 or 平成2年5月15日.",
 			"生年月日から、満年齢、数え年、次の誕生日、干支、法律上その年齢に達する日、学年を求めます。日付は 1990-05-15、平成2年5月15日 などと書けます。"),
 	}
@@ -67,10 +67,10 @@ func (t *toolset) calculateAge(in ageInput) (*ageResult, error) {
 		NextReachedOn:      (age.NextBirthday - 1).String(),
 		Eto:                eto.Name,
 		EtoReading:         eto.Reading,
-		ZodiacAnimal:       t.say(eto.Animal),
+		ZodiacAnimal:       eto.Animal.In(t.Language),
 		SchoolEntry:        date.SchoolEntry(birth).String(),
-		SchoolYear:         t.say(date.SchoolGrade(birth, on)),
-		Rule: t.pick(
+		SchoolYear:         date.SchoolGrade(birth, on).In(t.Language),
+		Rule: t.Language.Pick(
 			"Age goes up on the birthday (March 1 in a common year, if born on February 29); in law it is reached as the day before ends (年齢計算ニ関スル法律). Kazoe and eto change on January 1. A school year group is born from April 2 to April 1.",
 			"満年齢は誕生日（2月29日生まれは平年には3月1日）に増えます。法律上は誕生日の前日が終わる時に達します（年齢計算ニ関スル法律）。数え年と干支は1月1日に変わり、学年は4月2日〜翌4月1日生まれで区切ります。"),
 	}

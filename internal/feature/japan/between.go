@@ -14,8 +14,8 @@ const maxListedHolidays = 200
 func (t *toolset) daysBetweenTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "days_between",
-		Title: t.pick("Days between two dates", "日数・営業日数の計算"),
-		Description: t.pick(
+		Title: t.Language.Pick("Days between two dates", "日数・営業日数の計算"),
+		Description: t.Language.Pick(
 			"Counts the days, weeks, months, weekdays and Japanese business days between two dates, and names the national holidays among them. Dates may be Western or Japanese-era, like 2027-01-04, 令和9年1月4日 or today.",
 			"2つの日付の間の日数、週数、年月日、平日数、営業日数を数え、その間の祝日を示します。日付は 2027-01-04、令和9年1月4日、今日 などと書けます。"),
 	}
@@ -85,7 +85,7 @@ func (t *toolset) daysBetween(in daysBetweenInput) (*daysBetweenResult, error) {
 		}
 	}
 	if out.HolidayCount > maxListedHolidays {
-		out.Note = t.sprintf("Only the first %d holidays are listed; the counts cover them all. Ask for a shorter span to see the rest.",
+		out.Note = t.Language.Sprintf("Only the first %d holidays are listed; the counts cover them all. Ask for a shorter span to see the rest.",
 			"祝日の一覧は最初の%d件だけです（日数はすべてを反映しています）。続きは期間を短くして調べてください。", maxListedHolidays)
 	}
 	return out, nil
@@ -117,7 +117,7 @@ func calendarSpan(start, end date.Date, in daysBetweenInput) date.Span {
 
 func (t *toolset) countingRule(includeStart bool) string {
 	if includeStart {
-		return t.pick("The start day and the end day are both counted. ", "開始日と終了日の両方を数えます。")
+		return t.Language.Pick("The start day and the end day are both counted. ", "開始日と終了日の両方を数えます。")
 	}
-	return t.pick("The start day is left out and the end day is counted. ", "開始日は数えず、終了日は数えます。")
+	return t.Language.Pick("The start day is left out and the end day is counted. ", "開始日は数えず、終了日は数えます。")
 }

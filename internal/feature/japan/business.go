@@ -20,10 +20,10 @@ func (r dateRules) method() date.MonthMethod {
 
 func (t *toolset) monthRule(method date.MonthMethod) string {
 	if method == date.CivilCode {
-		return t.pick("Months follow Civil Code Articles 140 and 143 (civil_code): a period ends the day before the day that matches its first day.",
+		return t.Language.Pick("Months follow Civil Code Articles 140 and 143 (civil_code): a period ends the day before the day that matches its first day.",
 			"月は民法140条・143条により、起算日に応当する日の前日で満了とします（civil_code）。")
 	}
-	return t.pick("A month runs to the same day of the month, or to the last day of a shorter month (same_day).",
+	return t.Language.Pick("A month runs to the same day of the month, or to the last day of a shorter month (same_day).",
 		"月は同じ日付まで（その日がない月は末日まで）を1か月とします（same_day）。")
 }
 
@@ -36,7 +36,7 @@ type businessRule struct {
 // businessRule words a calendar, and what is uncertain about it from first to last.
 func (t *toolset) businessRule(name string, first, last date.Date) businessRule {
 	const lastExactEquinox, lastWorkingSaturdays = 2099, 1992
-	rule := t.sprintf("Closed days in the %s calendar: %s. Every other day is a business day.",
+	rule := t.Language.Sprintf("Closed days in the %s calendar: %s. Every other day is a business day.",
 		"%s カレンダーの休業日: %s。それ以外の日を営業日とします。", name, t.closedDays[name])
 	firstYear, lastYear := first.Year(), last.Year()
 	estimated := firstYear
@@ -44,17 +44,17 @@ func (t *toolset) businessRule(name string, first, last date.Date) businessRule 
 		estimated++
 	}
 	if estimated <= lastYear {
-		rule += t.sprintf(" Holidays from %d on are not yet announced; they are estimated from the present law.",
+		rule += t.Language.Sprintf(" Holidays from %d on are not yet announced; they are estimated from the present law.",
 			"%d年以降の祝日は未公表のため、現行法からの推定です。", estimated)
 	}
 	if lastYear > lastExactEquinox {
-		rule += t.pick(" Equinox days after 2099 may be a day off.", "2100年以降の春分の日・秋分の日は1日ずれることがあります。")
+		rule += t.Language.Pick(" Equinox days after 2099 may be a day off.", "2100年以降の春分の日・秋分の日は1日ずれることがあります。")
 	}
 	if firstYear <= calendar.FirstYear {
-		rule += t.pick(" Holidays before the Act of July 1948 are not counted.", "1948年7月の祝日法より前の祝祭日は含みません。")
+		rule += t.Language.Pick(" Holidays before the Act of July 1948 are not counted.", "1948年7月の祝日法より前の祝祭日は含みません。")
 	}
 	if firstYear <= lastWorkingSaturdays {
-		rule += t.pick(" These closed days are applied to every year, though Saturday was a usual working day until about 1992.",
+		rule += t.Language.Pick(" These closed days are applied to every year, though Saturday was a usual working day until about 1992.",
 			"1992年頃までは土曜日の営業が一般的でしたが、同じ休業日を当てはめています。")
 	}
 	return businessRule{rule, estimated > lastYear}

@@ -10,8 +10,8 @@ import (
 func (t *toolset) countCharactersTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "count_characters",
-		Title: t.pick("Count characters", "文字数のカウント"),
-		Description: t.pick(
+		Title: t.Language.Pick("Count characters", "文字数のカウント"),
+		Description: t.Language.Pick(
 			"Counts a text's characters exactly, with and without spaces; full-width and half-width; lines; code points; UTF-16 units; UTF-8 and Shift_JIS bytes; and pages of manuscript paper (原稿用紙).",
 			"文章の文字数（空白あり・なし）、全角と半角の数、行数、コードポイント数、UTF-16 の長さ、UTF-8 と Shift_JIS のバイト数、原稿用紙の枚数を正確に数えます。"),
 	}
@@ -62,7 +62,7 @@ func (t *toolset) countCharacters(in countInput) (*countResult, error) {
 		ManuscriptPages:        counts.ManuscriptPages(),
 		ManuscriptRows:         counts.ManuscriptRows,
 		ManuscriptPagesByCount: counts.ManuscriptPagesByCount(),
-		Rule: t.pick(
+		Rule: t.Language.Pick(
 			"Characters are Unicode 17 grapheme clusters, spaces and line breaks included. Shift_JIS is code page 932. On 20 × 20 manuscript paper each line starts a new row, and punctuation does not hang.",
 			"文字数は Unicode 17 の書記素単位で、空白と改行を含みます。Shift_JIS は CP932 です。原稿用紙は20字×20行で、改行ごとに行を改め、句読点のぶら下げはしません。"),
 	}
@@ -73,7 +73,7 @@ func (t *toolset) countCharacters(in countInput) (*countResult, error) {
 		out.NotInShiftJIS = append(out.NotInShiftJIS, missingCharacter{string(r), fmt.Sprintf("%U", r)})
 	}
 	if len(encoded.Listed) == text.MaxListed {
-		out.Note = t.sprintf("Only the first %d different characters that Shift_JIS cannot hold are listed. Count a part of the text to see others.",
+		out.Note = t.Language.Sprintf("Only the first %d different characters that Shift_JIS cannot hold are listed. Count a part of the text to see others.",
 			"Shift_JIS で表せない文字は最初の%d種類だけを示しています。続きは文章を分けて調べてください。", text.MaxListed)
 	}
 	return out, nil

@@ -13,8 +13,8 @@ import (
 func (t *toolset) convertEraTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "convert_japanese_era",
-		Title: t.pick("Convert Japanese era dates", "和暦・西暦の変換"),
-		Description: t.pick(
+		Title: t.Language.Pick("Convert Japanese era dates", "和暦・西暦の変換"),
+		Description: t.Language.Pick(
 			"Converts a date, month, year or fiscal year between the Western calendar and Japanese eras (和暦), either way, from 1873 (Meiji 6) to Reiwa.",
 			"日付、年月、年、年度を、西暦と和暦（明治6年〜令和）の間で相互に変換します。"),
 	}
@@ -60,25 +60,25 @@ func (t *toolset) convertEra(in eraInput) (*eraResult, error) {
 		out.Eras = append(out.Eras, eraPart{era.String(), era.Latin(), era.Year(from.Year()), from.String(), to.String()})
 		rules = append(rules, t.eraRules[era])
 	}
-	out.Rule = strings.Join(rules, t.pick(" ", ""))
+	out.Rule = strings.Join(rules, t.Language.Pick(" ", ""))
 	out.Wareki = warekiName(p, eras)
 	if p.Precision == date.Day {
 		out.Weekday, out.JapaneseWeekday = p.First.Weekday().String(), japaneseWeekday(p.First)
 	}
 	switch {
 	case p.Overflows():
-		out.Note = t.sprintf("%s ended on %s, so this is properly %s. Papers that go on counting in an old era stay valid.",
-			"%sは%sで終わったため、正しくは%sです。旧元号のままの書類も有効です。", p.Era, t.say(p.Era.Last().Text()), out.Wareki)
+		out.Note = t.Language.Sprintf("%s ended on %s, so this is properly %s. Papers that go on counting in an old era stay valid.",
+			"%sは%sで終わったため、正しくは%sです。旧元号のままの書類も有効です。", p.Era, p.Era.Last().Text().In(t.Language), out.Wareki)
 	case len(eras) > 1:
-		out.Note = t.sprintf("The era changed in this period: %s is up to %s, and %s follows.", "この期間に改元がありました。%sは%sまでで、その後は%sです。",
-			eras[0], t.say(eras[0].Last().Text()), eras[1])
+		out.Note = t.Language.Sprintf("The era changed in this period: %s is up to %s, and %s follows.", "この期間に改元がありました。%sは%sまでで、その後は%sです。",
+			eras[0], eras[0].Last().Text().In(t.Language), eras[1])
 	}
 	return out, nil
 }
 
 func (t *toolset) eraRule(era date.Era) string {
-	return t.sprintf("%s began on %s, and its year n is %d + n.", "%sは%sからで、西暦は%d＋和暦の年です。",
-		era, t.say(era.First().Text()), era.First().Year()-1)
+	return t.Language.Sprintf("%s began on %s, and its year n is %d + n.", "%sは%sからで、西暦は%d＋和暦の年です。",
+		era, era.First().Text().In(t.Language), era.First().Year()-1)
 }
 
 func westernName(p date.Period) string {

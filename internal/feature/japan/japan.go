@@ -1,11 +1,14 @@
 // Package japan offers exact Japanese calculations as tools: dates, ages, eras,
 // consumption tax, units and character counts.
+//
+// The arithmetic is in the engines under internal/engine/japan. A tool reads its
+// arguments, calls an engine, and words the rule that was applied. A struct's ja
+// tags give its fields' titles and descriptions on a Japanese server.
 package japan
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 	"sync"
@@ -40,7 +43,7 @@ func Add(s *madoguchi.Server, options Options) error {
 	t := &toolset{Options: options, closedDays: make(map[string]string, len(options.Calendars)), units: sync.OnceValue(unit.NewIndex)}
 	t.labels = t.choiceLabels()
 	for name, c := range t.Calendars {
-		t.closedDays[name] = t.say(c.ClosedDays())
+		t.closedDays[name] = c.ClosedDays().In(t.Language)
 	}
 	for era := date.Meiji; era <= date.Reiwa; era++ {
 		t.eraRules[era] = t.eraRule(era)
@@ -103,14 +106,6 @@ func translate(f *madoguchi.Field, t reflect.Type) {
 			next++
 		}
 	}
-}
-
-func (t *toolset) pick(en, ja string) string { return t.Language.Pick(en, ja) }
-
-func (t *toolset) say(text bilingual.Text) string { return t.pick(text.EN, text.JA) }
-
-func (t *toolset) sprintf(en, ja string, args ...any) string {
-	return fmt.Sprintf(t.pick(en, ja), args...)
 }
 
 // invalid blames an engine's error on one argument.

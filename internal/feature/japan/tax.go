@@ -13,8 +13,8 @@ import (
 func (t *toolset) consumptionTaxTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "consumption_tax",
-		Title: t.pick("Japanese consumption tax", "消費税の計算"),
-		Description: t.pick(
+		Title: t.Language.Pick("Japanese consumption tax", "消費税の計算"),
+		Description: t.Language.Pick(
 			"Adds Japanese consumption tax to a price, or extracts it from a tax-included price, in exact yen. Takes one amount, or invoice lines, which are rounded once per rate as a qualified invoice (適格請求書) requires.",
 			"税抜価格に消費税を加えるか、税込価格から消費税を求めます。金額1つのほか、明細の一覧も渡せます。明細は適格請求書の決まりどおり、税率ごとに1回だけ端数処理します。") +
 			" " + t.Rates.Describe().In(t.Language),
@@ -122,21 +122,21 @@ func (c rateChoice) on(rates tax.Schedule, day date.Date, otherwise tax.Rate) (t
 }
 
 func (t *toolset) taxRule(in taxInput) string {
-	formula := t.pick("price without tax × rate / 100", "税抜価格×税率÷100")
+	formula := t.Language.Pick("price without tax × rate / 100", "税抜価格×税率÷100")
 	if in.Direction == tax.Extract {
-		formula = t.pick("price with tax × rate / (100 + rate)", "税込価格×税率÷（100＋税率）")
+		formula = t.Language.Pick("price with tax × rate / (100 + rate)", "税込価格×税率÷（100＋税率）")
 	}
-	rounding := t.pick("down", "切り捨て")
+	rounding := t.Language.Pick("down", "切り捨て")
 	switch in.Rounding {
 	case tax.Round:
-		rounding = t.pick("half up", "四捨五入")
+		rounding = t.Language.Pick("half up", "四捨五入")
 	case tax.Ceil:
-		rounding = t.pick("up", "切り上げ")
+		rounding = t.Language.Pick("up", "切り上げ")
 	case tax.Floor:
 	}
-	rule := t.sprintf("Tax = %s, with its size rounded %s to a whole yen.", "消費税＝%s。1円未満は%sです。", formula, rounding)
+	rule := t.Language.Sprintf("Tax = %s, with its size rounded %s to a whole yen.", "消費税＝%s。1円未満は%sです。", formula, rounding)
 	if in.Amount == nil {
-		rule += t.pick(" Lines are summed by rate and rounded once per rate, as a qualified invoice requires.",
+		rule += t.Language.Pick(" Lines are summed by rate and rounded once per rate, as a qualified invoice requires.",
 			"適格請求書の決まりどおり、税率ごとに合計して1回だけ端数処理しています。")
 	}
 	return rule
@@ -148,16 +148,16 @@ func (t *toolset) taxNotes(invoice tax.Invoice, day date.Date) (notes []string) 
 		return slices.ContainsFunc(invoice.ByRate, func(s tax.Subtotal) bool { return s.Rate == rate })
 	}
 	if food != newspaper && (uses(food) || uses(newspaper)) {
-		notes = append(notes, t.sprintf(
+		notes = append(notes, t.Language.Sprintf(
 			"On this day food and drink pay %s%%, and newspapers %s%%.", "この日の税率は、飲食料品が%s%%、新聞が%s%%です。", food, newspaper))
 	}
 	if t.Rates.ReducedInDoubt(day) && uses(food) {
-		notes = append(notes, t.pick(
+		notes = append(notes, t.Language.Pick(
 			"A bill would tax food and drink at 1% from 2027-04-01 to 2029-03-31. It is not applied here; if it is in force, give rate 1.",
 			"2027年4月1日〜2029年3月31日は飲食料品を1%とする法案があります。ここでは適用していません。施行されていれば税率に1を指定してください。"))
 	}
 	if slices.ContainsFunc(invoice.ByRate, func(s tax.Subtotal) bool { return 0 < s.Rate && s.Rate < tax.Percent }) {
-		notes = append(notes, t.pick("A rate is in percent, so 0.1 was taken as 0.1%. For 10%, give 10.", "税率はパーセントです。0.1 は 0.1% として計算します。10% なら 10 と指定してください。"))
+		notes = append(notes, t.Language.Pick("A rate is in percent, so 0.1 was taken as 0.1%. For 10%, give 10.", "税率はパーセントです。0.1 は 0.1% として計算します。10% なら 10 と指定してください。"))
 	}
 	return notes
 }

@@ -13,8 +13,8 @@ import (
 func (t *toolset) convertUnitsTool() madoguchi.Tool {
 	return madoguchi.Tool{
 		Name:  "convert_units",
-		Title: t.pick("Convert units", "単位の換算"),
-		Description: t.pick(
+		Title: t.Language.Pick("Convert units", "単位の換算"),
+		Description: t.Language.Pick(
 			"Converts length, area, volume, mass, temperature and speed exactly, among metric, imperial and Japanese units (坪, 畳, 京間, 江戸間, 尺, 合, 升, 匁 and more).",
 			"長さ、面積、体積、質量、温度、速さを、メートル法、ヤード・ポンド法、尺貫法（坪、畳、京間、江戸間、尺、合、升、匁など）の間で正確に換算します。"),
 	}
@@ -50,15 +50,15 @@ func (t *toolset) convertUnits(in unitsInput) (*unitsResult, error) {
 		return nil, t.invalid("value", err)
 	}
 	text, exact := decimal.Round(value, in.Digits)
-	rounding := t.sprintf("rounded half up to %d significant digits.", "有効数字%d桁に四捨五入。", in.Digits)
+	rounding := t.Language.Sprintf("rounded half up to %d significant digits.", "有効数字%d桁に四捨五入。", in.Digits)
 	return &unitsResult{
 		Value:    madoguchi.Decimal(text),
 		Unit:     to.Name,
 		Digits:   in.Digits,
 		Exact:    exact,
 		Fraction: value.RatString(),
-		Rule:     strings.Join(distinct(from.Name+" → "+to.Name, from.Definition(), to.Definition(), rounding), t.pick("; ", "、")),
-		Notes:    distinct(t.say(from.Caution()), t.say(to.Caution())),
+		Rule:     strings.Join(distinct(from.Name+" → "+to.Name, from.Definition(), to.Definition(), rounding), t.Language.Pick("; ", "、")),
+		Notes:    distinct(from.Caution().In(t.Language), to.Caution().In(t.Language)),
 	}, nil
 }
 

@@ -125,7 +125,7 @@ func (t *Toolset) shown(err error) error {
 	if refused.Kind == refusal.NotFound {
 		code = madoguchi.NotFound
 	}
-	return madoguchi.Errorf(code, "%s", refused.In(t.language))
+	return &madoguchi.Error{Code: code, Message: refused.In(t.language)}
 }
 
 func (t *Toolset) sentences(texts []bilingual.Text) []string {

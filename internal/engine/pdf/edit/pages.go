@@ -6,14 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
 )
 
 // parsePages reads a list such as "1-3,7,10-" in the order written. An empty list means every page.
 func parsePages(list string, count int) ([]int, error) {
-	plain := strings.NewReplacer("、", ",", "~", "-", "〜", "-", "–", "-", "−", "-", "ー", "-").Replace(norm.NFKC.String(list))
+	plain := strings.NewReplacer("、", ",", "~", "-", "〜", "-", "–", "-", "−", "-", "ー", "-").Replace(fold.Plain(list))
 	var pages []int
 	for item := range strings.SplitSeq(cmp.Or(strings.TrimSpace(plain), "1-"), ",") {
 		from, to, isRange := strings.Cut(item, "-")

@@ -1,5 +1,8 @@
 // Package invoice makes a 見積書, 請求書 or 領収書 that shows all that a
 // qualified invoice (適格請求書) must.
+//
+// Each item is rounded to a whole yen, and then the tax once for each rate. What no
+// seller could mean is refused; what is only a likely slip becomes a warning.
 package invoice
 
 import (

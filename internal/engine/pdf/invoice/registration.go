@@ -3,9 +3,8 @@ package invoice
 import (
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // ParseRegistration reads a 登録番号, also with spaces, hyphens or full-width
@@ -16,7 +15,7 @@ func ParseRegistration(text string) (string, error) {
 			return -1
 		}
 		return r
-	}, strings.ToUpper(norm.NFKC.String(text)))
+	}, strings.ToUpper(fold.Plain(text)))
 	digits := strings.TrimPrefix(bare, "T")
 	if len(digits) != 13 || strings.Trim(digits, "0123456789") != "" {
 		return "", bilingual.Error(

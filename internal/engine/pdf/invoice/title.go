@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // addressed adds 御中 to an organisation's name and 様 to a person's, unless it has a title.
@@ -22,7 +22,7 @@ func addressed(name string) string {
 // endsWithOrganisation is false when in doubt: 様 will do for a company, but 御中 not for a person.
 func endsWithOrganisation(name string) bool {
 	const legalForms = "会社 法人 組合 (株) (有) (同)"
-	words := strings.Fields(norm.NFKC.String(name))
+	words := strings.Fields(fold.Plain(name))
 	if len(words) == 0 {
 		return false
 	}

@@ -1,4 +1,8 @@
 // Package layout sets text and tables on pages, by Japanese rules.
+//
+// Text is first shaped into glyphs with their possible line breaks. A Flow then
+// wraps it, places block after block down the page, and turns pages as they fill.
+// Nothing is moved once it is drawn, so a heading waits for the block that follows it.
 package layout
 
 import (

@@ -1,4 +1,8 @@
 // Package markdown turns Markdown into a PDF document.
+//
+// goldmark parses the source, under a guard that stops it on input that would take
+// quadratic time. The renderer then walks the tree once, and hands each block to a
+// layout.Flow.
 package markdown
 
 import (

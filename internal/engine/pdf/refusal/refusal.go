@@ -1,5 +1,8 @@
 // Package refusal is how the PDF engines turn input down: with a cause and a
 // remedy that are safe to show to whoever sent it, in English and Japanese.
+//
+// A refusal is a bilingual.Text with a kind. Its fields are exported so that it
+// can come back from the child process. Any other error is hidden from callers.
 package refusal
 
 import "github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -33,3 +36,6 @@ func (e *Error) About(subject string) *Error {
 }
 
 func (e *Error) Error() string { return e.EN }
+
+// Unwrap lets bilingual.Of, and so Language.Sprintf, find both wordings.
+func (e *Error) Unwrap() error { return bilingual.Error("%s", "%s", e.Text) }
