@@ -327,7 +327,7 @@ func (s *leakShop) checkStateAndUpstream() {
 		}
 		content, _ := fs.ReadFile(state, name) // a CGI request's background work may have removed it
 		switch {
-		case strings.HasPrefix(name, "store.db"): // it has the requests, and the uploaded table
+		case strings.HasPrefix(name, "store.db"), strings.HasPrefix(name, "backups/"): // they have the requests, and the uploaded table
 			s.clean(name, string(content), personalMark, privateMark)
 		case strings.HasSuffix(name, ".last-good"): // a copy of the config
 			s.clean(name, string(content), privateMark)
