@@ -12,6 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
+	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 // An Extension adds a program's own tools to each Site, after the features.
@@ -42,4 +43,12 @@ func (s *Site) addFeatures(ctx context.Context) error {
 		return extend(s)
 	}
 	return err
+}
+
+// storeParts lists the data that features keep in the store. It does not depend on
+// the config, since rows must still expire and be erased once their feature is off.
+func storeParts() []store.Part {
+	return []store.Part{
+		pdf.StorePart{},
+	}
 }

@@ -30,7 +30,7 @@ func Setup(b *site.Builder) error {
 	b.Watch(string(settings.Font))
 	var results files.Keeper = files.Disk{Dir: filepath.Join(string(b.Config.State), "pdf"), Lifetime: settings.Keep.Duration}
 	if b.Config.Store != "" && !b.ReadOnly {
-		results = b.Store.Files()
+		results = storedFiles{b.Store}
 	}
 	t := New(b.Config, Options{Results: results, Audit: func(ctx context.Context, action, subject string) error {
 		if b.ReadOnly { // check's documents go to nobody
