@@ -26,8 +26,8 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	databases, err := query.Setup(b)
-	if err = errors.Join(err, api.Setup(b)); err != nil {
+	databases, err := query.Setup(b, calendars)
+	if err = errors.Join(err, api.Setup(b, calendars)); err != nil {
 		return err
 	}
 	if s.Catalogs, err = catalog.Setup(ctx, b, databases); err != nil {

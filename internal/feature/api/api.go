@@ -33,7 +33,7 @@ type result struct {
 }
 
 // AddTool adds an entry of `apis:` to a server.
-func AddTool(server *madoguchi.Server, entry *config.API, language madoguchi.Language) error {
+func AddTool(server *madoguchi.Server, entry *config.API, env field.Env) error {
 	endpoint, err := httpapi.New(httpapi.Spec{
 		Method: entry.Method, URL: entry.URL, Query: entry.Query, Headers: entry.Headers, Body: entry.Body,
 		Params: entry.Params.Names(), Fields: entry.Fields, Writes: entry.Writes(), Idempotent: entry.Idempotent,
@@ -47,11 +47,11 @@ func AddTool(server *madoguchi.Server, entry *config.API, language madoguchi.Lan
 			return p.Errorf("a parameter in the path cannot be left out; give it a default", "パスに入るパラメータは省略できません。default を指定してください")
 		}
 	}
-	params, err := param.New(entry.Params, field.Env{Language: language})
+	params, err := param.New(entry.Params, env)
 	if err != nil {
 		return err
 	}
-	a := &api{params: params, declared: entry.Params, language: language, endpoint: endpoint, writes: entry.Writes()}
+	a := &api{params: params, declared: entry.Params, language: env.Language, endpoint: endpoint, writes: entry.Writes()}
 	for _, p := range entry.Params {
 		a.quoted = append(a.quoted, p.Kind().IsQuoted())
 	}

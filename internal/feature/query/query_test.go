@@ -12,6 +12,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
@@ -31,7 +33,7 @@ func load(t *testing.T, entry string) (*Query, *madoguchi.Server, error) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
-	q, err := New(&cfg.Queries[0], db, madoguchi.English)
+	q, err := New(&cfg.Queries[0], db, field.Env{Calendars: calendar.BuiltIn(calendar.Holidays{})})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -158,6 +160,10 @@ func TestParametersAreReadLikeAFormsFields(t *testing.T) {
 func TestADateParameterKeepsItsRules(t *testing.T) {
 	const entry = `{params: {x: {type: date, future: true}}, sql: "SELECT :x AS x"}`
 	local := madoguchi.Caller{Local: true}
+	onBusinessDays := strings.Replace(entry, "future: true", "calendar: standard", 1)
+	if got := answer(t, onBusinessDays, local, `{"x": "2027-01-11"}`); !strings.Contains(got, "next open day is 2027-01-12") {
+		t.Errorf("a national holiday: got %s", got)
+	}
 	if got := answer(t, entry, local, `{"x": "2020-01-01"}`); !strings.Contains(got, "later day") {
 		t.Errorf("a past day: got %s", got)
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
@@ -24,7 +26,7 @@ type Databases struct {
 
 // Setup adds a tool for each of `queries:`. It connects to no database, and
 // keeps connections across reloads.
-func Setup(b *site.Builder) (*Databases, error) {
+func Setup(b *site.Builder, calendars calendar.Set) (*Databases, error) {
 	type databaseKey struct{ url, dir string }
 	d := &Databases{config: b.Config, open: map[string]*database.DB{}, queries: map[string]*Query{}}
 	for _, entry := range b.Config.Databases {
@@ -40,10 +42,12 @@ func Setup(b *site.Builder) (*Databases, error) {
 	}
 	b.Health(d.examine)
 	b.Pages(func(views pages.Views) { views.Categories["query"] = pages.View{Icon: "search"} })
+	env := field.Env{Language: b.Config.Language, Calendars: calendars}
 	var problems []error
 	for i := range b.Config.Queries {
 		entry := &b.Config.Queries[i]
-		problems = append(problems, b.Tool(entry.Place, entry.ToolOptions, func(*madoguchi.Server) error { return d.addQuery(b, entry) }))
+		add := func(*madoguchi.Server) error { return d.addQuery(b, entry, env) }
+		problems = append(problems, b.Tool(entry.Place, entry.ToolOptions, add))
 	}
 	return d, errors.Join(problems...)
 }
@@ -57,12 +61,12 @@ func (d *Databases) named(at config.Place, name string) (*database.DB, error) {
 	return d.open[entry.Key], nil
 }
 
-func (d *Databases) addQuery(b *site.Builder, entry *config.Query) error {
+func (d *Databases) addQuery(b *site.Builder, entry *config.Query, env field.Env) error {
 	db, err := d.named(entry.Place, entry.Database)
 	if err != nil {
 		return err
 	}
-	q, err := New(entry, db, b.Config.Language)
+	q, err := New(entry, db, env)
 	if err != nil {
 		return err
 	}
