@@ -36,7 +36,7 @@ type place struct{ prefecture, rest string }
 // parsePlace also reads a prefecture's short name, where that is a word of its
 // own: "東京 港区", but not "石川町".
 func parsePlace(text string) place {
-	text = cleanAddress(text)
+	text = strings.Map(placeKanji, cleanAddress(text))
 	for _, label := range []string{"住所", "日本国", "日本、", "日本,", "日本 ", "郵便番号", "住所"} {
 		text = strings.TrimLeftFunc(strings.TrimPrefix(text, label), func(r rune) bool { return isDigit(r) || strings.ContainsRune("〒- :,、()", r) })
 	}
@@ -58,14 +58,43 @@ func parsePlace(text string) place {
 	return place{rest: rest}
 }
 
-// placeKey makes 茅ヶ崎 equal to 茅ケ崎, and 緑が丘 to 緑ヶ丘.
+// placeKanji gives the forms of one kanji a single one, as in 川﨑 and 四條畷. It drops
+// the invisible selectors that choose a glyph, as in the official spelling of 葛城.
+func placeKanji(r rune) rune {
+	if unicode.Is(unicode.Variation_Selector, r) {
+		return -1
+	}
+	// These are different characters, which people exchange only in names of places.
+	switch r = text.CommonKanji(r); r {
+	case '竈':
+		return '釜'
+	case '蘆':
+		return '芦'
+	case '礪':
+		return '砺'
+	case '坂':
+		return '阪'
+	}
+	return r
+}
+
+// placeKey drops the particle between two kanji, which is written in several ways
+// or not at all: 茅ヶ崎 and 茅ケ崎, 緑が丘 and 緑丘, 一ノ関 and 一関, 四ツ谷 and 四谷.
 func placeKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("ヶヵガ", r) {
-			return 'ケ'
+	runes := []rune(looseKey(name))
+	isKanji := func(i int) bool { return i >= 0 && i < len(runes) && unicode.Is(unicode.Han, runes[i]) }
+	var key strings.Builder
+	for i, r := range runes {
+		isParticle := strings.ContainsRune("ケヶヵガノ之ツッ", r) && isKanji(i-1) && isKanji(i+1)
+		switch {
+		case isParticle:
+		case strings.ContainsRune("ヶヵガ", r):
+			key.WriteRune('ケ')
+		default:
+			key.WriteRune(r)
 		}
-		return r
-	}, looseKey(name))
+	}
+	return key.String()
 }
 
 // placesOf reads an area as an owner writes it: 横浜市内, 埼玉県全域, 東京23区.
@@ -86,8 +115,12 @@ func placesOf(area string) []place {
 
 // isVague reports an area that no address starts with, and so would turn everybody away.
 func isVague(area string) bool {
-	return slices.Contains(strings.Fields("都内 道内 府内 県内 市内 東北 関東 北陸 中部 東海 近畿 関西 四国 九州"), strings.TrimSuffix(oneLine(area), "全域")) ||
-		slices.ContainsFunc(strings.Fields("、 ・ 全国 圏 地方 エリア 周辺 近郊 近隣 一部 以外 以内 除く"), func(word string) bool { return strings.Contains(area, word) })
+	const (
+		regions    = "都内 道内 府内 県内 市内 東北 関東 北陸 中部 東海 近畿 関西 四国 九州"
+		vagueWords = "、 ・ 全国 圏 地方 エリア 周辺 近郊 近隣 一部 以外 以内 除く"
+	)
+	return slices.Contains(strings.Fields(regions), strings.TrimSuffix(oneLine(area), "全域")) ||
+		slices.ContainsFunc(strings.Fields(vagueWords), func(word string) bool { return strings.Contains(area, word) })
 }
 
 func startsWithAny(key string, names []string) bool {
@@ -98,8 +131,11 @@ func startsWithAny(key string, names []string) bool {
 // often leave out. The 郡 of 郡山市 or 蒲郡市 is not a district's.
 func (p place) spellings() []string {
 	district, town, _ := strings.Cut(p.rest, "郡")
-	if district == "" || utf8.RuneCountInString(district) > 4 || !strings.ContainsAny(town, "町村") ||
-		strings.HasPrefix(town, "市") || strings.HasPrefix(town, "山市") || strings.HasSuffix(district, "市") && utf8.RuneCountInString(district) > 2 {
+	length := utf8.RuneCountInString(district)
+	fitsDistrict := length > 0 && length <= 4 && strings.ContainsAny(town, "町村")
+	inCityName := strings.HasPrefix(town, "市") || strings.HasPrefix(town, "山市")
+	afterCity := strings.HasSuffix(district, "市") && length > 2
+	if !fitsDistrict || inCityName || afterCity {
 		return []string{p.rest}
 	}
 	return []string{p.rest, town}
@@ -107,10 +143,12 @@ func (p place) spellings() []string {
 
 // contains compares from the front, so that 東京都 is not in 京都, nor 大阪市港区 in 港区.
 func (p place) contains(address place) bool {
-	if p.rest == "" || p.prefecture != "" && address.prefecture != "" && p.prefecture != address.prefecture {
-		return p.prefecture != "" && p.prefecture == address.prefecture
-	}
-	if p.prefecture != "" && address.prefecture == "" && slices.Contains(strings.Fields(namesakes), p.rest) {
+	switch named := p.prefecture != ""; {
+	case p.rest == "":
+		return named && p.prefecture == address.prefecture
+	case named && address.prefecture != "" && p.prefecture != address.prefecture:
+		return false
+	case named && address.prefecture == "" && slices.Contains(strings.Fields(namesakes), p.rest):
 		return false
 	}
 	for _, area := range p.spellings() {

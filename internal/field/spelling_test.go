@@ -94,6 +94,16 @@ func TestInArea(t *testing.T) {
 		{"東京都内全域", []string{"東京都八王子市"}, nil},
 		{"稚内", []string{"北海道稚内市"}, nil},
 		{"目黒区緑が丘", []string{"目黒区緑ヶ丘1-1"}, nil},
+		{"宮城県塩竈市", []string{"宮城県塩釜市港町", "塩竃市港町", "宮城縣鹽竈市"}, []string{"宮城県仙台市"}},
+		{"四條畷市", []string{"大阪府四条畷市"}, nil},
+		{"神奈川県川崎市", []string{"川﨑市幸区", "神奈川県川嵜市"}, []string{"宮城県柴田郡川崎町"}},
+		{"長崎県", []string{"長﨑県諌早市"}, []string{"宮﨑県延岡市"}},
+		{"奈良県葛城市", []string{"奈良県葛\U000E0100城市"}, nil},
+		{"葛\U000E0100飾区", []string{"葛飾区亀有"}, nil},
+		{"龍ケ崎市", []string{"茨城県竜ヶ崎市", "竜崎市"}, nil},
+		{"一関市", []string{"岩手県一ノ関市"}, []string{"岩手県一戸町"}},
+		{"西之表市", []string{"鹿児島県西ノ表市"}, nil},
+		{"つがる市", []string{"青森県つがる市"}, []string{"青森県鶴田町"}},
 		{"York", []string{"1 High St, york"}, []string{"Yorkshire"}},
 	} {
 		for _, address := range c.in {

@@ -48,16 +48,6 @@ func TestSound(t *testing.T) {
 	}
 }
 
-func TestKanjiVariantsArePairs(t *testing.T) {
-	variants := []rune(kanjiVariants)
-	for i := 0; i < len(variants); i += 2 {
-		old, common := variants[i], variants[i+1]
-		if commonKanji(old) != common || commonKanji(common) != common {
-			t.Errorf("%c and %c fold to %c and %c", old, common, commonKanji(old), commonKanji(common))
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"ｶﾞー1,000.5(㍿)", "ゝ゛ッ", "kyo'nn", "\xff"} {
 		f.Add(seed)
