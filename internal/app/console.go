@@ -87,6 +87,6 @@ func (s *Site) printConsoleAddress(hasPassword bool) {
 func (s *Site) mountConsole(mux *http.ServeMux, frame *web.Site) {
 	console.Mount(mux, console.Options{
 		Site: frame, Config: s.Config, Store: s.Store, Activity: s.Activity,
-		Printed: s.setupLink.Invitation, ConfigProblem: s.app.ReloadError,
+		Printed: s.setupLink.Invitation, ConfigProblem: s.app.ReloadError, Warnings: s.timedWorkWarnings,
 	}, s.Added.Sections...)
 }

@@ -47,7 +47,7 @@ func (s *Site) configureStore(context.Context) (err error) {
 	}
 	s.Loop(s.Store, s.Store.Work)
 	s.AfterReply(s.workIfDue)
-	s.Health(s.examineCron)
+	s.Health(s.examineTimedWork)
 	return nil
 }
 

@@ -96,8 +96,19 @@ func (s *Site) CronIsMissing() bool {
 	return err != nil || time.Since(info.ModTime()).Abs() > cronTolerance
 }
 
-func (s *Site) examineCron(_ context.Context, r *check.Report) {
+// examineTimedWork reports only what is wrong.
+func (s *Site) examineTimedWork(ctx context.Context, r *check.Report) {
 	if s.CronIsMissing() {
 		r.CronIsMissing()
 	}
+	if newest, failing := s.Store.BackupsAreFailing(ctx); failing {
+		r.Warn("backup", "no daily one could be made since %s", "%s を最後に、毎日のバックアップを作れていません", newest).
+			Fix("Free some disk space. The log says what failed.", "ディスクの空きを増やしてください。原因はログにあります。")
+	}
+}
+
+func (s *Site) timedWorkWarnings(ctx context.Context) []*check.Finding {
+	r := check.Report{Language: s.Config.Language}
+	s.examineTimedWork(ctx, &r)
+	return r.Findings
 }

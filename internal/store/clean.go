@@ -11,11 +11,17 @@ const (
 	cleanedSetting = "cleaned"
 )
 
+// lastCleaned returns the zero time if the store has never been cleaned.
+func (s *Store) lastCleaned(ctx context.Context) (time.Time, error) {
+	text, err := s.Setting(ctx, cleanedSetting)
+	last, _ := time.Parse(time.RFC3339, text)
+	return last, err
+}
+
 // cleanIsDue reports whether no process has cleaned lately. A time in the future
 // came from a wrong clock, and does not count.
 func (s *Store) cleanIsDue(ctx context.Context) (bool, error) {
-	text, err := s.Setting(ctx, cleanedSetting)
-	last, _ := time.Parse(time.RFC3339, text) // the zero time if it has never been done
+	last, err := s.lastCleaned(ctx)
 	age := s.Now().Sub(last)
 	return err == nil && (age >= cleanInterval || age < -clockTolerance), err
 }

@@ -52,6 +52,18 @@ func (s *Store) BackupNotice() bilingual.Text {
 		(days[len(days)-1] + backupDays).Text())
 }
 
+// BackupsAreFailing reports whether daily backups have been tried for more than a
+// day since the newest was made.
+func (s *Store) BackupsAreFailing(ctx context.Context) (newest date.Date, failing bool) {
+	days := s.DailyBackups()
+	if len(days) == 0 || s.opts.URL != "" || !s.Exists() {
+		return 0, false
+	}
+	newest = days[len(days)-1]
+	tried, err := s.lastCleaned(ctx)
+	return newest, err == nil && !tried.IsZero() && date.Today(tried) > newest+1
+}
+
 // backUpDaily makes today's backup if there is none, and deletes the old ones.
 // PostgreSQL gets none: its replicas share no folder, and may have no lasting one.
 func (s *Store) backUpDaily(ctx context.Context) error {

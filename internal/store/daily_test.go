@@ -50,6 +50,9 @@ func TestAFailingBackupKeepsTheLastGoodOne(t *testing.T) {
 	if err := s.Drain(ctx); err == nil || len(s.DailyBackups()) != 1 {
 		t.Errorf("got %v, and backups of %v", err, s.DailyBackups())
 	}
+	if _, failing := s.BackupsAreFailing(ctx); !failing {
+		t.Error("the owner is not warned")
+	}
 	if due, err := s.Due(ctx); due || err != nil {
 		t.Errorf("every request would try again: %v", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
@@ -44,6 +45,8 @@ type Options struct {
 	Printed store.Invitation
 	// ConfigProblem says why the config on disk is not the one being served.
 	ConfigProblem func() error
+	// Warnings are shown to the owner at the top of the main pages. They must be quick to find.
+	Warnings func(context.Context) []*check.Finding
 }
 
 // A Handler answers a visit. If it returns an error, the console answers for it.

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
@@ -116,9 +117,10 @@ func (v *Visit) Done(route, what string) error {
 
 // A view is the dot of every page.
 type view struct {
-	Token string // proves that a form is this session's
-	Done  string
-	Page  any
+	Token    string // proves that a form is this session's
+	Done     string
+	Page     any
+	Warnings []*check.Finding
 }
 
 // Render shows the named template, with the tab that has a route marked as current.
@@ -149,7 +151,11 @@ func (v *Visit) RenderPart(name, part string, data any) {
 }
 
 func (v *Visit) show(name string, page web.Page) {
-	page.Data = view{Token: v.token(), Done: v.R.URL.Query().Get("done"), Page: page.Data}
+	dot := view{Token: v.token(), Done: v.R.URL.Query().Get("done"), Page: page.Data}
+	if v.session != "" {
+		dot.Warnings = v.Warnings(v.Ctx)
+	}
+	page.Data = dot
 	v.templates.Render(v.W, v.R, name, page)
 }
 
