@@ -29,6 +29,7 @@ func (s *Site) Deployment(ctx context.Context, caller *madoguchi.Caller, key str
 	var settings bytes.Buffer
 	s.Config.WriteSettings(&settings)
 	d.Version, d.Stale, d.Catalogs = Version(), s.app.ReloadError() != nil, map[string]smoke.Table{}
+	d.CronMissing = s.CronIsMissing()
 	d.KeyID, d.Settings = seal(key, "key", ""), seal(key, "settings", settings.String())
 	for _, entry := range s.Config.Catalogs {
 		served := listing.Tool(entry.SearchTool()) != nil || listing.Tool(entry.GetTool()) != nil

@@ -5,6 +5,6 @@ func (r *Report) CronIsMissing() *Finding {
 	return r.Warn("cron",
 		"has not run in the last two hours, so retries of notifications, erasing and backups wait for the next visitor",
 		"この 2 時間、動いていません。通知の再送、個人情報の消去、バックアップは、次のアクセスがあるまで行われません").
-		Fix("In your host's control panel, have cron run the program with `work --once --config PATH` every five minutes.",
-			"レンタルサーバーの管理画面の cron で、プログラムを `work --once --config 設定ファイルのパス` を付けて 5 分ごとに実行してください。")
+		Fix("In your host's control panel, add the line in the bundle's cron.txt, which runs `work --once`. If you just have, wait for its first run.",
+			"レンタルサーバーの管理画面の cron に、bundle の cron.txt の内容（`work --once`）を登録してください。登録した直後であれば、最初の実行までお待ちください。")
 }

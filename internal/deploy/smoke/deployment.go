@@ -27,9 +27,10 @@ type Deployment struct {
 	Path          string `json:"path"`          // of the public address
 
 	// The rest is kept from a caller without credentials on a private server.
-	Version  string           `json:"version,omitzero"`
-	Stale    bool             `json:"stale,omitzero"` // the newest config could not be loaded
-	Catalogs map[string]Table `json:"catalogs,omitempty"`
+	Version     string           `json:"version,omitzero"`
+	Stale       bool             `json:"stale,omitzero"`        // the newest config could not be loaded
+	CronMissing bool             `json:"cron_missing,omitzero"` // a CGI site whose cron has not run lately
+	Catalogs    map[string]Table `json:"catalogs,omitempty"`
 	// KeyID tells which key seals Settings and Table.Searched. Only a bundle has one.
 	KeyID    string `json:"key_id,omitzero"`
 	Settings string `json:"settings,omitzero"`
@@ -80,6 +81,9 @@ func (t *test) compareDeployment(deployed Deployment) {
 		t.Pass("version", "%s, as here", "%s（手元と同じです）", deployed.Version)
 	} else {
 		t.differs("version", "the server runs %s, and this is %s", "サーバーは %s、手元は %s です", check.Clip(deployed.Version, 80), t.Local.Version)
+	}
+	if deployed.CronMissing {
+		t.CronIsMissing()
 	}
 	sealed := deployed.KeyID != "" && deployed.KeyID == t.Local.KeyID
 	switch {
