@@ -12,17 +12,19 @@ import (
 )
 
 const (
-	intakeRoom = 32 * MaxBody // for all large requests together
+	intakeRoom = 16 * MaxBody // for all large requests together
 	// How long a request keeps its room against a newcomer.
 	arrivingGrace  = 2 * time.Second // for each trustedLength of its body
 	answeringGrace = 10 * time.Second
 	crowdedPoll    = 10 * time.Millisecond
 )
 
-// A decoded body takes memory by its values, not by its bytes: two bytes of
-// "0,0,0" may become a map entry.
+// A request that is being answered takes more memory than its body. Text is
+// copied, and may come back escaped. Two bytes of "0,0,0" may become a map entry.
 const (
-	valuesRoom = 300_000 // for all large requests together; about 32 MiB
+	workRoom  = 128 << 20 // for all large requests together
+	byteCost  = 16
+	valueCost = 400
 
 	// A compressed body hides both counts, so they are guessed on the high side.
 	maxCompression = 1032 // the best that gzip can do
@@ -41,8 +43,8 @@ const (
 // newcomer waits until one ends or has had its time. A body that is arriving
 // slowly is then cut off. Small requests are never held up.
 //
-// A request needs room twice: for its bytes before they are read, and for its
-// values before the end of its body is passed on, which is when decoding begins.
+// A request needs room twice: for its bytes before they are read, and for the work
+// on it before the end of its body is passed on, which is when decoding begins.
 // It works on the body alone, so that it holds for every transport and page.
 type intake struct {
 	next http.Handler
@@ -58,13 +60,13 @@ type arrival struct {
 	intake         *intake
 	w              http.ResponseWriter
 	declared, read int64
-	values         int64 // counted so far
+	size, values   int64 // of the body so far, once unpacked
 	compressed     bool
 	renewAt        int64 // the count of bytes read that earns a new grace
 
 	// Guarded by the intake's lock.
 	reserved        int64
-	decoding        int64     // the values that it has been given room for
+	work            int64     // its share of workRoom
 	until           time.Time // the end of its grace
 	arrived, cutOff bool
 }
@@ -98,10 +100,11 @@ func (a *arrival) Read(p []byte) (int, error) {
 	n, err := a.ReadCloser.Read(p)
 	a.read += int64(n)
 	if a.compressed {
-		unpacked := min(a.read*maxCompression, MaxBody)
-		a.values = unpacked / bytesPerValue
-		a.awaitRoom(unpacked)
+		a.size = min(a.read*maxCompression, MaxBody)
+		a.values = a.size / bytesPerValue
+		a.awaitRoom(a.size)
 	} else {
+		a.size = a.read
 		a.values += countValues(p[:n])
 	}
 	if err == nil {
@@ -110,7 +113,7 @@ func (a *arrival) Read(p []byte) (int, error) {
 	if cutOff := a.intake.arrive(a); cutOff {
 		return n, os.ErrDeadlineExceeded
 	}
-	for errors.Is(err, io.EOF) && !a.intake.reserveValues(a) {
+	for errors.Is(err, io.EOF) && !a.intake.reserveWork(a) {
 		time.Sleep(crowdedPoll)
 	}
 	return n, err
@@ -131,9 +134,9 @@ func countValues(text []byte) (count int64) {
 	return count
 }
 
-// reserveValues reports whether a body that has arrived may be decoded now. One
-// may always be, however many values it has.
-func (in *intake) reserveValues(a *arrival) bool {
+// reserveWork reports whether a body that has arrived may be decoded now. One
+// may always be, however much it needs.
+func (in *intake) reserveWork(a *arrival) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if a.reserved == 0 { // it is small
@@ -143,15 +146,15 @@ func (in *intake) reserveValues(a *arrival) bool {
 	var others int64
 	for _, holder := range in.holders {
 		if holder != a && now.Before(holder.until) {
-			others += holder.decoding
+			others += holder.work
 		}
 	}
 	a.until = now.Add(answeringGrace)
-	share := min(a.values, valuesRoom*2/3) // leaves room for usual requests beside the worst
-	if others+share > valuesRoom {
+	share := min(a.size*byteCost+a.values*valueCost, workRoom*2/3) // leaves room for usual requests beside the worst
+	if others+share > workRoom {
 		return false
 	}
-	a.decoding = share
+	a.work = share
 	return true
 }
 

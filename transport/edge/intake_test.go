@@ -47,10 +47,10 @@ func TestLargeBodiesShareBoundedMemory(t *testing.T) {
 		pause   time.Duration
 		served  int32
 	}{
-		"slow, and as many as fit": {32, false, 50 * time.Second, 32},
-		"slow, and too many":       {40, false, 50 * time.Second, 31}, // the quick one takes a place too
-		"slow, of unknown length":  {40, true, 50 * time.Second, 32},
-		"too many, but quick":      {40, false, time.Second, 40},
+		"slow, and as many as fit": {16, false, 50 * time.Second, 16},
+		"slow, and too many":       {20, false, 50 * time.Second, 15}, // the quick one takes a place too
+		"slow, of unknown length":  {20, true, 50 * time.Second, 16},
+		"too many, but quick":      {20, false, time.Second, 20},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			l := servePipes(t, func(w http.ResponseWriter, r *http.Request) {
@@ -71,7 +71,7 @@ func TestLargeBodiesShareBoundedMemory(t *testing.T) {
 			if status := l.post(1000, false, 0); status != http.StatusOK || time.Since(start) > 0 {
 				t.Errorf("%s: a small request got %d after %s", name, status, time.Since(start))
 			}
-			if time.Sleep(5 * time.Second); c.clients > 32 && !c.chunked && l.post(edge.MaxBody, false, 0) != http.StatusOK {
+			if time.Sleep(5 * time.Second); c.clients > 16 && !c.chunked && l.post(edge.MaxBody, false, 0) != http.StatusOK {
 				t.Errorf("%s: a quick, large request was not served", name)
 			}
 			if time.Sleep(2 * time.Minute); served.Load() != c.served {
@@ -82,7 +82,7 @@ func TestLargeBodiesShareBoundedMemory(t *testing.T) {
 }
 
 func TestLargeRequestsTakeTurns(t *testing.T) {
-	for work, most := range map[time.Duration]int32{5 * time.Second: 32, time.Minute: 40} {
+	for work, most := range map[time.Duration]int32{5 * time.Second: 4, time.Minute: 24} {
 		synctest.Test(t, func(t *testing.T) {
 			var begun atomic.Int32
 			l := servePipes(t, func(w http.ResponseWriter, r *http.Request) {
@@ -92,7 +92,7 @@ func TestLargeRequestsTakeTurns(t *testing.T) {
 				begun.Add(1)
 				time.Sleep(work)
 			})
-			for range 40 {
+			for range 30 {
 				go func() {
 					if status := l.post(edge.MaxBody, false, 0); status != http.StatusOK {
 						t.Errorf("calls of %s: status %d", work, status)
@@ -102,7 +102,7 @@ func TestLargeRequestsTakeTurns(t *testing.T) {
 			if time.Sleep(work - time.Second); begun.Load() != most {
 				t.Errorf("calls of %s: %d ran at once, want %d", work, begun.Load(), most)
 			}
-			time.Sleep(3 * time.Minute)
+			time.Sleep(5 * time.Minute)
 		})
 	}
 }
@@ -112,11 +112,11 @@ func TestRequestsThatGrowWhenDecodedTakeTurns(t *testing.T) {
 		header, body string
 		atOnce       int32
 	}{
-		"prose":      {"", strings.Repeat(strings.Repeat("words ", 50)+",", 6000), 20},
+		"prose":      {"", strings.Repeat(strings.Repeat("words ", 50)+",", 1000), 20},
 		"members":    {"", strings.Repeat(`"0":1,`, 200_000), 1},
 		"elements":   {"", strings.Repeat("[[[[]]]]", 20_000), 3},
 		"a form":     {"", strings.Repeat("a=&", 200_000), 1},
-		"compressed": {"Grpc-Encoding: gzip\r\n", strings.Repeat("z", 3000), 2},
+		"compressed": {"Grpc-Encoding: gzip\r\n", strings.Repeat("z", 3000), 1},
 		"small":      {"", strings.Repeat("0,", 30_000), 20},
 	} {
 		synctest.Test(t, func(t *testing.T) {
