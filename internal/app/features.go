@@ -12,6 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/shop"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -24,6 +25,9 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	b := &s.Builder
 	calendars, err := japan.Setup(b)
 	if err != nil {
+		return err
+	}
+	if _, err := shop.Setup(b, calendars); err != nil {
 		return err
 	}
 	databases, err := query.Setup(b, calendars)

@@ -39,6 +39,7 @@ type Config struct {
 	Tools   Named[ToolOverride] `yaml:"tools" doc:"Options for any tool, by name."`
 
 	// What is served.
+	Shop      *Shop           `yaml:"shop" doc:"How to reach the shop and when it is open: the tool get_shop_info, and every page's footer."`
 	Catalogs  Named[Catalog]  `yaml:"catalogs" doc:"Tables served as a search tool and a get tool."`
 	Forms     Named[Form]     `yaml:"forms" doc:"Tools that take a customer's request."`
 	Mail      Mail            `yaml:"mail" doc:"How mail is sent. By default, with the host's sendmail."`

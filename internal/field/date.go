@@ -2,8 +2,6 @@ package field
 
 import (
 	"context"
-	"strconv"
-	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -31,7 +29,12 @@ func dateType() Type {
 }
 
 // businessDays returns the field's calendar, or nil if any day will do.
-func (f *Field) businessDays() *calendar.Calendar { return f.env.Calendars[f.Calendar] }
+func (f *Field) businessDays() *calendar.Calendar {
+	if f.Calendar == "" && f.Future {
+		return f.env.ShopDays
+	}
+	return f.env.Calendars[f.Calendar]
+}
 
 // cleanDate leaves "tomorrow" and its like as they are, since a token is bound to
 // the cleaned argument and must outlast midnight.
@@ -62,12 +65,11 @@ func (f *Field) checkDate(_ context.Context, text string) error {
 // day reads a date, and holds it to the field's rules.
 func (f *Field) day(text string, today date.Date) (date.Date, error) {
 	days := f.businessDays()
-	day, err := date.ParseOn(text, today)
-	if err != nil && f.Future {
-		if next, ok := nextOccurrence(text, today); ok {
-			day, err = next, nil
-		}
+	parse := date.ParseOn
+	if f.Future {
+		parse = date.ParseAhead
 	}
+	day, err := parse(text, today)
 	switch {
 	case err != nil:
 		return 0, err
@@ -97,21 +99,4 @@ func (f *Field) closedOn(day date.Date) error {
 	}
 	return bilingual.Error("Sorry, we are closed that day. The next open day is %s. Closed: %s.",
 		"申し訳ありませんが、その日は休業日です。次の営業日は %s です。休業日: %s", next.Text(), days.ClosedDays())
-}
-
-// nextOccurrence reads a month and day, such as 1月15日 or 1/15, as the first such
-// day from today on.
-func nextOccurrence(text string, today date.Date) (date.Date, bool) {
-	for _, year := range []int{today.Year(), today.Year() + 1} {
-		dated := text + ", " + strconv.Itoa(year)
-		if strings.Contains(text, "月") && !strings.Contains(text, "/") {
-			dated = strconv.Itoa(year) + "年" + text
-		} else if strings.Contains(text, "/") {
-			dated = strconv.Itoa(year) + "/" + text
-		}
-		if day, err := date.Parse(dated); err == nil && day >= today {
-			return day, true
-		}
-	}
-	return 0, false
 }

@@ -43,7 +43,7 @@ type Spec struct {
 	Max       *float64 `yaml:"max" doc:"integer, decimal: the greatest value."`
 	Unit      string   `yaml:"unit" doc:"integer, decimal: what it counts, such as km. A value may end in it."`
 	Future    bool     `yaml:"future" doc:"date: it must be after today."`
-	Calendar  string   `yaml:"calendar" doc:"date: it must be a business day of this calendar."`
+	Calendar  string   `yaml:"calendar" doc:"date: it must be a business day of this calendar. For a form's future date, by default the shop's."`
 	Area      []string `yaml:"area" doc:"address: the prefectures, cities or wards that are served."`
 	Catalog   string   `yaml:"catalog" doc:"item: the catalog that it comes from. By default, the only one."`
 }
@@ -52,6 +52,7 @@ type Spec struct {
 type Env struct {
 	Language  madoguchi.Language
 	Calendars calendar.Set
+	ShopDays  *calendar.Calendar // for a future date that names no calendar; may be nil
 	// Item resolves an id or a name in a catalog. It reports a miss or an ambiguity
 	// with madoguchi.Errorf. Only forms supply it.
 	Item func(ctx context.Context, catalog, item string) (Value, error)

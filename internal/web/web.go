@@ -5,12 +5,15 @@
 package web
 
 import (
+	"html/template"
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
@@ -20,6 +23,7 @@ type Site struct {
 	Title    string
 	Language madoguchi.Language
 	Footer   []Link
+	Contact  Contact
 	Policy   *edge.Policy
 	Log      *slog.Logger
 	// Base returns what links must put before a route: "", or a path such as "/ai".
@@ -27,6 +31,22 @@ type Site struct {
 
 	parsed sync.Map // templateKey → *template.Template
 	assets sync.Map // name → *asset
+}
+
+// Contact is how to reach the shop. Any part may be empty.
+type Contact struct{ Phone, Email, Address string }
+
+// Dial returns a link that calls the first number in Phone.
+func (c Contact) Dial() template.URL {
+	var number strings.Builder
+	for _, r := range fold.Plain(c.Phone) {
+		if '0' <= r && r <= '9' || r == '+' {
+			number.WriteRune(r)
+		} else if number.Len() >= len("0312345678") && r != '-' {
+			break
+		}
+	}
+	return template.URL("tel:" + number.String()) //nolint:gosec // it holds only digits and +
 }
 
 // Link is an entry of the navigation or the footer.

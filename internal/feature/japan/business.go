@@ -7,7 +7,7 @@ import (
 
 // dateRules are the arguments that days_between and add_days share.
 type dateRules struct {
-	Calendar    string `json:"calendar" default:"standard" title:"Calendar" jsonschema:"Which days are closed. standard: weekends and holidays; bank: also Dec 31 to Jan 3; government: also Dec 29 to Jan 3. Any other is the owner's own." ja:"営業日カレンダー: standard は土日祝、bank は加えて12月31日〜1月3日、government は加えて12月29日〜1月3日が休み。そのほかは運営者が定めたもの。"`
+	Calendar    string `json:"calendar" default:"standard" title:"Calendar" jsonschema:"Which days are closed. standard: weekends and holidays; bank: also Dec 31 to Jan 3; government: also Dec 29 to Jan 3." ja:"営業日カレンダー: standard は土日祝、bank は加えて12月31日〜1月3日、government は加えて12月29日〜1月3日が休み。"`
 	MonthMethod string `json:"month_method" default:"same_day" enum:"same_day,civil_code" title:"Month method" jsonschema:"same_day: Feb 28 + 1 month is Mar 28. civil_code, for legal periods: it is Mar 31." ja:"月の数え方: same_day は2月28日の1か月後を3月28日、civil_code（民法の期間計算）は3月31日とする。"`
 }
 

@@ -67,6 +67,7 @@ func add[In, Out any](s *madoguchi.Server, t *toolset, tool madoguchi.Tool, calc
 	for i := range tool.Fields {
 		if tool.Fields[i].Name == "calendar" {
 			tool.Fields[i].Enum = t.Calendars.Names()
+			tool.Fields[i].Description += t.describeOwnCalendars()
 		}
 		if tool.Fields[i].Enum != nil {
 			tool.Fields[i].Labels = t.labels
@@ -78,6 +79,18 @@ func add[In, Out any](s *madoguchi.Server, t *toolset, tool madoguchi.Tool, calc
 		}
 	}
 	return madoguchi.AddTool(s, tool, func(_ context.Context, in In) (*Out, error) { return calculate(in) })
+}
+
+// describeOwnCalendars says when each of the owner's calendars is closed, since
+// a name alone does not tell a model which to choose.
+func (t *toolset) describeOwnCalendars() (text string) {
+	builtIn := calendar.BuiltIn(calendar.Holidays{})
+	for _, name := range t.Calendars.Names() {
+		if builtIn[name] == nil {
+			text += t.Language.Sprintf(" %s, the owner's own: %s.", "%s は運営者のカレンダーで、休みは%s。", name, t.Calendars[name].ClosedDays())
+		}
+	}
+	return text
 }
 
 // fieldsOf derives fields, and reads one more tag for a Japanese server:

@@ -13,7 +13,7 @@ import (
 type homePage struct {
 	Title, Description string
 	Private            bool
-	Parts              []template.HTML
+	Parts, Below       []template.HTML
 	Featured, Tools    []Card
 	Endpoint           string
 	Guide              connect.Guide
@@ -32,6 +32,8 @@ func (p *pages) home(v *Visit) {
 	for _, tool := range v.listing.Tools {
 		switch view := p.Views.of(tool); {
 		case v.Tool(tool.Name) == nil, tool.Category == "job":
+		case view.Home != nil && view.Below:
+			page.Below = append(page.Below, view.Home(v))
 		case view.Home != nil:
 			page.Parts = append(page.Parts, view.Home(v))
 		case view.Page != nil:

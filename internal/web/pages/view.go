@@ -25,7 +25,8 @@ type View struct {
 	// for a tool that reads, and whose arguments may stand in an access log.
 	Page func(*Visit, url.Values)
 	// Home goes with Page, and replaces the link on the first page. It may be nil.
-	Home func(*Visit) template.HTML
+	Home  func(*Visit) template.HTML
+	Below bool // Home comes after the featured links, not before
 	// Live answers the page's script while the visitor types.
 	Live func(*Visit)
 

@@ -15,16 +15,24 @@ type Calendar struct {
 	openWeekdays   uint64 // bit 0 is Sunday
 	closedWeekdays []closedWeekday
 	closed, open   []dateRange
+	special        []specialHours
+	week           *Week // nil if only days are known
 }
 
 // Holidays returns the holidays that the calendar works from.
 func (c *Calendar) Holidays() Holidays { return c.holidays }
 
+// openDays applies the rules from the weakest to the strongest: the week, holidays,
+// closed weekdays, and then dates.
 func (c *Calendar) openDays(year int) daySet {
 	days := weeklySet(year, c.openWeekdays)
+	var buffer [maxPerYear]Holiday
+	holidays := c.holidays.in(year, &buffer)
+	if c.week != nil {
+		days = c.daysWithHours(year)
+	}
 	if !c.openOnHolidays {
-		var buffer [maxPerYear]Holiday
-		for _, holiday := range c.holidays.in(year, &buffer) {
+		for _, holiday := range holidays {
 			days.remove(holiday.Date)
 		}
 	}
@@ -35,11 +43,41 @@ func (c *Calendar) openDays(year int) daySet {
 			}
 		}
 	}
+	for _, holiday := range holidays {
+		for _, closed := range c.closedWeekdays {
+			if closed.holiday != staysClosed && closed.fallsOn(holiday.Date) {
+				closed.moveOff(holiday.Date, c.holidays, &days)
+			}
+		}
+	}
 	for _, r := range c.closed {
 		r.apply(&days, year, false)
 	}
 	for _, r := range c.open {
 		r.apply(&days, year, true)
+	}
+	for _, special := range c.special {
+		special.dates.apply(&days, year, len(special.spans) > 0)
+	}
+	return days
+}
+
+// daysWithHours returns the days that the week gives hours, but for closed weekdays.
+func (c *Calendar) daysWithHours(year int) daySet {
+	open := c.week.open()
+	days := weeklySet(year, c.openWeekdays&uint64(open))
+	// Holidays come last, so that one which is named as closed stays so.
+	for _, rule := range [...]struct {
+		kind   DayKind
+		before date.Date
+	}{{OnHolidayEve, 1}, {OnHoliday, 0}} {
+		if !c.week.named.Has(rule.kind) {
+			continue
+		}
+		for holiday := range c.holidays.Between(days.first, days.last+1) {
+			day := holiday.Date - rule.before
+			days.set(day, day, open.Has(rule.kind) && c.openWeekdays>>day.Weekday()&1 != 0)
+		}
 	}
 	return days
 }
@@ -112,11 +150,26 @@ func (c *Calendar) ClosedDays() bilingual.Text {
 	for _, closed := range c.closedWeekdays {
 		items = append(items, closed.text())
 	}
-	if !c.openOnHolidays {
+	for weekday := time.Sunday; c.week != nil && weekday <= time.Saturday; weekday++ {
+		if c.openWeekdays>>weekday&1 != 0 && !c.week.open().Has(DayKind(weekday)) {
+			closed := closedWeekday{weekday: weekday}
+			if len(c.UsualHours(OnHoliday)) > 0 {
+				closed.holiday = opens
+			}
+			items = append(items, closed.text())
+		}
+	}
+	closedByWeek := c.week != nil && c.week.named.Has(OnHoliday) && !c.week.open().Has(OnHoliday)
+	if !c.openOnHolidays || closedByWeek {
 		items = append(items, bilingual.Text{EN: "national holidays (with substitute and citizens' holidays)", JA: "祝日（振替休日と国民の休日を含む）"})
 	}
 	for _, r := range c.closed {
 		items = append(items, r.text())
+	}
+	for _, special := range c.special {
+		if len(special.spans) == 0 {
+			items = append(items, special.dates.text())
+		}
 	}
 	if len(items) == 0 {
 		return bilingual.Text{EN: "none", JA: "なし"}

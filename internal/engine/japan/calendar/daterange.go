@@ -94,3 +94,18 @@ func (r dateRange) text() bilingual.Text {
 	}
 	return bilingual.Sprintf("%s to %s", "%s〜%s", end(r.first), end(r.last))
 }
+
+func (r dateRange) has(d date.Date) bool {
+	days := weeklySet(d.Year(), 0)
+	r.apply(&days, d.Year(), true)
+	return days.has(d)
+}
+
+// breadth orders ranges by how many days they cover, a yearly one in all years.
+func (r dateRange) breadth() date.Date {
+	const leapYearDays = 366
+	if r.yearly {
+		return date.Max - date.Min + 1 + (r.last-r.first+leapYearDays)%leapYearDays
+	}
+	return r.last - r.first
+}

@@ -1,10 +1,9 @@
 package calendar
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -16,12 +15,14 @@ const Standard = "standard"
 
 // Definition is a calendar as its owner writes it.
 type Definition struct {
-	// ClosedWeekdays are like "wed", 水曜, "2nd tue" or 第2火曜.
+	// ClosedWeekdays are like "wed", 水曜, "2nd tue", 第2・第4火曜 or 月曜（祝日の場合は翌日休）.
 	ClosedWeekdays []string
 	// ClosedDates and OpenDates are dates, or months and days that return
 	// every year, or ranges of either, like "12-29..01-03". OpenDates win.
 	ClosedDates, OpenDates []string
 	OpenOnHolidays         bool
+	// SpecialHours are by dates, written like ClosedDates. They win over all else.
+	SpecialHours map[string][]string
 }
 
 // Set holds calendars by name.
@@ -52,22 +53,23 @@ const everyWeekday = 1<<7 - 1
 // New returns the calendar that an owner defined.
 func New(def Definition, holidays Holidays) (*Calendar, error) {
 	c := &Calendar{holidays: holidays, openOnHolidays: def.OpenOnHolidays, openWeekdays: everyWeekday}
-	for _, s := range def.ClosedWeekdays {
-		closed, ok := parseClosedWeekday(s)
-		if !ok {
-			return nil, bilingual.Error("%q is not a weekday. Write each like wed, 水曜, 2nd tue or 第2火曜.",
-				"%q は曜日として読み取れません。水曜、第2火曜、wed のように1つずつ書いてください。", s)
-		}
+	weekdays, err := parseClosedWeekdays(def.ClosedWeekdays)
+	if err != nil {
+		return nil, err
+	}
+	for _, closed := range weekdays {
 		c.closeOn(closed)
 	}
-	var err error
+	if c.special, err = parseSpecialHours(def.SpecialHours); err != nil {
+		return nil, err
+	}
 	if c.closed, err = parseRanges(def.ClosedDates); err != nil {
 		return nil, err
 	}
 	if c.open, err = parseRanges(def.OpenDates); err != nil {
 		return nil, err
 	}
-	if c.openWeekdays == 0 && len(c.open) == 0 {
+	if c.openWeekdays == 0 && len(c.open)+len(c.special) == 0 {
 		return nil, bilingual.Error("Every weekday is closed. Leave at least one open.", "すべての曜日が休みになっています。営業する曜日を残してください。")
 	}
 	return c, nil
@@ -80,32 +82,27 @@ func (c *Calendar) closeOn(closed closedWeekday) {
 	}
 }
 
-// A closedWeekday is the nth such weekday of each month, or every one if nth is 0.
-type closedWeekday struct {
-	weekday time.Weekday
-	nth     int
+// specialHours replace the hours of some dates. With no spans, they close them.
+type specialHours struct {
+	dates dateRange
+	spans []Span
 }
 
-func ordinal(n int) string { return [...]string{1: "1st", "2nd", "3rd", "4th", "5th"}[n] }
-
-func parseClosedWeekday(s string) (closed closedWeekday, ok bool) {
-	s = strings.TrimPrefix(date.Fold(s), "毎週")
-	for i, kanji := range [...]string{"一", "二", "三", "四", "五"} {
-		for _, prefix := range [...]string{ordinal(i + 1), "第" + strconv.Itoa(i+1), "第" + kanji} {
-			if rest, found := strings.CutPrefix(s, prefix); found {
-				weekday, ok := date.ParseWeekday(rest)
-				return closedWeekday{weekday, i + 1}, ok
-			}
+// parseSpecialHours puts last what wins: one year's dates over every year's, and
+// then a shorter range over a longer.
+func parseSpecialHours(byDates map[string][]string) ([]specialHours, error) {
+	keys := slices.Sorted(maps.Keys(byDates))
+	ranges, err := parseRanges(keys)
+	if err != nil {
+		return nil, err
+	}
+	special := make([]specialHours, len(keys))
+	for i, key := range keys {
+		special[i].dates = ranges[i]
+		if special[i].spans, err = ParseSpans(byDates[key]...); err != nil {
+			return nil, err
 		}
 	}
-	closed.weekday, ok = date.ParseWeekday(s)
-	return closed, ok
-}
-
-func (w closedWeekday) text() bilingual.Text {
-	en, ja := w.weekday.String(), date.WeekdayKanji(w.weekday)+"曜日"
-	if w.nth == 0 {
-		return bilingual.Text{EN: en + "s", JA: ja}
-	}
-	return bilingual.Text{EN: "the " + ordinal(w.nth) + " " + en + " of each month", JA: "第" + strconv.Itoa(w.nth) + ja}
+	slices.SortStableFunc(special, func(a, b specialHours) int { return cmp.Compare(b.dates.breadth(), a.dates.breadth()) })
+	return special, nil
 }
