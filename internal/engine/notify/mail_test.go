@@ -19,20 +19,45 @@ import (
 )
 
 // mailbox is an SMTP session that needs a password, and refuses spam by quoting it.
-type mailbox struct{ got chan string }
+// It offers CRAM-MD5 and cannot check it, as a server with hashed passwords does.
+type mailbox struct {
+	got       chan string
+	mechanism string // the one that works
+}
 
 func (mailbox) Reset()                               {}
 func (mailbox) Logout() error                        { return nil }
 func (mailbox) Mail(string, *smtp.MailOptions) error { return nil }
-func (mailbox) AuthMechanisms() []string             { return []string{sasl.Plain} }
+func (m mailbox) AuthMechanisms() []string           { return []string{"CRAM-MD5", m.mechanism} }
 
-func (mailbox) Auth(string) (sasl.Server, error) {
-	return sasl.NewPlainServer(func(_, _, password string) error {
-		if password != "right" {
-			return smtp.ErrAuthFailed
-		}
+func (m mailbox) Auth(mechanism string) (sasl.Server, error) {
+	switch mechanism {
+	case sasl.Plain:
+		return sasl.NewPlainServer(func(_, _, password string) error { return checkPassword(password) }), nil
+	case sasl.Login:
+		return &loginServer{}, nil
+	}
+	return nil, smtp.ErrAuthFailed
+}
+
+func checkPassword(password string) error {
+	switch password {
+	case "right":
 		return nil
-	}), nil
+	case "microsoft":
+		return &smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 7, 30}, Message: "Basic authentication is not supported"}
+	}
+	return smtp.ErrAuthFailed
+}
+
+// loginServer asks for the user and then the password.
+type loginServer struct{ asked int }
+
+func (s *loginServer) Next(response []byte) (challenge []byte, done bool, err error) {
+	if s.asked++; s.asked <= 2 {
+		return []byte("next:"), false, nil
+	}
+	return nil, true, checkPassword(string(response))
 }
 
 func (mailbox) Rcpt(to string, _ *smtp.RcptOptions) error {
@@ -51,8 +76,8 @@ func (m mailbox) Data(r io.Reader) error {
 	return err
 }
 
-func startSMTP(t *testing.T) (Mail, mailbox) {
-	box := mailbox{make(chan string, 10)}
+func startSMTP(t *testing.T, mechanism string) (Mail, mailbox) {
+	box := mailbox{make(chan string, 10), mechanism}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return box, nil }))
 	server.AllowInsecureAuth = true
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -82,7 +107,7 @@ func checkMail(t *testing.T, raw string) {
 }
 
 func TestSMTP(t *testing.T) {
-	target, box := startSMTP(t)
+	target, box := startSMTP(t, sasl.Plain)
 	if err := target.Check(t.Context()); err != nil || len(box.got) > 0 {
 		t.Fatalf("Check: %v, %d mails", err, len(box.got))
 	}
@@ -94,11 +119,12 @@ func TestSMTP(t *testing.T) {
 
 func TestSMTPFailuresNameTheCauseAndNotTheCustomer(t *testing.T) {
 	for want, spoil := range map[string]func(*Mail){
-		"535":          func(m *Mail) { m.Server.Password = "wrong" },
-		"no such user": func(m *Mail) { m.To = "nobody@shop.example" },
-		"554":          func(*Mail) {},
+		"535":           func(m *Mail) { m.Server.Password = "wrong" },
+		"no such user":  func(m *Mail) { m.To = "nobody@shop.example" },
+		"Microsoft 365": func(m *Mail) { m.Server.Password = "microsoft" },
+		"554":           func(*Mail) {},
 	} {
-		target, _ := startSMTP(t)
+		target, _ := startSMTP(t, sasl.Plain)
 		spoil(&target)
 		err := target.Send(t.Context(), message("yamada"))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "yamada") {
@@ -135,5 +161,34 @@ func TestSendmail(t *testing.T) {
 	}
 	if err := send("bad", `echo queue is full >&2; cat >&2; exit 75`); err == nil || !strings.HasSuffix(err.Error(), `"queue is full"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestServerThatHasOnlyLogin(t *testing.T) {
+	target, _ := startSMTP(t, sasl.Login)
+	target.Server.Plaintext = true
+	if err := target.Check(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestJapaneseDomainsAndAttachmentsLeaveAsASCII(t *testing.T) {
+	m := message("text")
+	m.Attachments = []Attachment{{Name: "visit.ics", MediaType: "text/calendar", Content: []byte("BEGIN:VCALENDAR")}}
+	msg, err := Mail{"店主 <owner@例え.テスト>", MailServer{From: "madoguchi@日本語.ＪＰ"}}.compose(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var raw strings.Builder
+	if _, err := msg.WriteTo(&raw); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"From: <madoguchi@xn--wgv71a119e.jp>", "<owner@xn--r8jz45g.xn--zckzah>", "Message-ID: <R-1@xn--wgv71a119e.jp>",
+		"text/calendar", "QkVHSU46VkNBTEVOREFS",
+	} {
+		if !strings.Contains(raw.String(), want) {
+			t.Errorf("no %q in:\n%s", want, &raw)
+		}
 	}
 }

@@ -24,7 +24,7 @@ func certificate(t *testing.T) (server, client *tls.Config) {
 
 // serveTLS starts a server that takes a password only over TLS.
 func serveTLS(t *testing.T, settings *tls.Config, implicit bool) (*net.TCPAddr, mailbox) {
-	box := mailbox{make(chan string, 10)}
+	box := mailbox{make(chan string, 10), "PLAIN"}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return box, nil }))
 	server.TLSConfig = settings
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

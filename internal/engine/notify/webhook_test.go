@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 )
 
 const hostile = "<!channel> <@U1> <users/all> @everyone @here <https://x.example|bank> ``` *bold* &amp;\r\nBcc: x@example.com\n.\nend"
@@ -22,7 +23,7 @@ func message(text string) Message {
 	return Message{ID: "R-1", Type: "request.submitted", Subject: "新しい依頼 R-1", Text: text, Data: text, Cut: "(cut)"}
 }
 
-func webhookTo(t *testing.T, format Format, handler http.HandlerFunc) (*Webhook, *httptest.Server) {
+func webhookTo(t *testing.T, format string, handler http.HandlerFunc) (*Webhook, *httptest.Server) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	w, err := NewWebhook(server.URL+"/secret-path", format, func(context.Context) (string, error) { return "key", nil })
@@ -59,7 +60,7 @@ func TestJSONCarriesTheTextUnchanged(t *testing.T) {
 }
 
 func TestDiscordIsAskedToWait(t *testing.T) {
-	w, _ := webhookTo(t, Discord, func(_ http.ResponseWriter, r *http.Request) {
+	w, _ := webhookTo(t, "discord", func(_ http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); r.URL.RawQuery != "wait=true" || !strings.Contains(string(body), `"allowed_mentions":{"parse":[]}`) {
 			t.Errorf("got %s %s", r.URL, body)
 		}
@@ -70,12 +71,12 @@ func TestDiscordIsAskedToWait(t *testing.T) {
 }
 
 func TestFormatIsKnownFromTheHost(t *testing.T) {
-	for host, want := range map[string]Format{
-		"hooks.slack.com": Slack, "discord.com": Discord, "canary.discord.com": Discord,
-		"chat.googleapis.com": GoogleChat, "notdiscord.com": JSON, "shop.example": JSON,
+	for host, want := range map[string]string{
+		"hooks.slack.com": "slack", "discord.com": "discord", "canary.discord.com": "discord",
+		"chat.googleapis.com": "google_chat", "notdiscord.com": "json", "shop.example": "json",
 	} {
-		if got := formatOf(&url.URL{Host: host}); got != want {
-			t.Errorf("%s: got %s", host, got)
+		if w, err := NewWebhook("https://"+host, "", nil); err != nil || w.format.name() != want {
+			t.Errorf("%s: got %+v, %v", host, w, err)
 		}
 	}
 }
@@ -85,14 +86,14 @@ func TestTeamsIsNotSentWhatItWouldDrop(t *testing.T) {
 	if _, err := NewWebhook(address, "", nil); err == nil || !strings.Contains(err.Error(), "format: json") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := NewWebhook(address, JSON, nil); err != nil {
+	if _, err := NewWebhook(address, "json", nil); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestFailuresQuoteNeitherMessageNorURL(t *testing.T) {
-	for _, status := range []int{302, 400, 429, 500, 0} {
-		w, server := webhookTo(t, JSON, func(w http.ResponseWriter, r *http.Request) {
+	for _, status := range []int{302, 400, 404, 410, 429, 500, 0} {
+		w, server := webhookTo(t, "json", func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/elsewhere" {
 				t.Error("a redirect was followed")
 			}
@@ -108,8 +109,12 @@ func TestFailuresQuoteNeitherMessageNorURL(t *testing.T) {
 		if err == nil || strings.Contains(err.Error(), "yamada") || strings.Contains(err.Error()+w.Name(), "secret-path") {
 			t.Errorf("%d: got %v", status, err)
 		}
-		if r, ok := errors.AsType[*refusal](err); status != 0 && (!ok || r.RetryAfter() != 2500*time.Millisecond) {
-			t.Errorf("%d: Retry-After is lost in %v", status, err)
+		r, refused := errors.AsType[*Refusal](err)
+		if status != 0 && (!refused || r.RetryAfter != 2500*time.Millisecond || r.Gone != (status == 404 || status == 410)) {
+			t.Errorf("%d: got %+v", status, r)
+		}
+		if japanese := bilingual.Of(err).JA; !strings.HasPrefix(japanese, "Webhook ") {
+			t.Errorf("%d: in Japanese, %s", status, japanese)
 		}
 		if err := w.Check(t.Context()); (err != nil) != (status == 0) {
 			t.Errorf("%d: Check gave %v", status, err)
@@ -127,8 +132,8 @@ func FuzzChatPayloads(f *testing.F) {
 		if !utf8.ValidString(text) || len(text)*int(times) > 1<<17 {
 			t.Skip()
 		}
-		for format, limit := range map[Format]int{Slack: 3000, Discord: 4096, GoogleChat: 32000} {
-			body, err := json.Marshal(format.payload(message(strings.Repeat(text, int(times)))))
+		for format, limit := range map[format]int{slack{}: 3000, discord{}: 4096, googleChat{}: 32000} {
+			body, err := json.Marshal(format.body(message(strings.Repeat(text, int(times)))))
 			var got struct {
 				Text   string
 				Embeds []struct{ Description string }
@@ -149,16 +154,16 @@ func FuzzChatPayloads(f *testing.F) {
 				}
 			}
 			all := strings.Join(parts, "")
-			if strings.ContainsAny(all, "<>") || format != Slack && (strings.Count(all, "`") != 6 || strings.Contains(all, "@everyone")) {
-				t.Errorf("%s: live markup in %q", format, all)
+			if strings.ContainsAny(all, "<>") || format.name() != "slack" && (strings.Count(all, "`") != 6 || strings.Contains(all, "@everyone")) {
+				t.Errorf("%s: live markup in %q", format.name(), all)
 			}
 			for _, part := range parts {
-				if len(utf16.Encode([]rune(part))) > limit || format == GoogleChat && len(body) > limit || len(got.Blocks) > 50 {
-					t.Errorf("%s: over the limit", format)
+				if len(utf16.Encode([]rune(part))) > limit || format.name() == "google_chat" && len(body) > limit || len(got.Blocks) > 50 {
+					t.Errorf("%s: over the limit", format.name())
 				}
 			}
 			if utf8.RuneCountInString(text)*int(times) > slackMessage && !strings.Contains(all, "(cut)") {
-				t.Errorf("%s: cut without saying so", format)
+				t.Errorf("%s: cut without saying so", format.name())
 			}
 		}
 	})

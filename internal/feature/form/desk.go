@@ -57,7 +57,7 @@ func NewDesk(cfg *config.Config, st *store.Store) (*Desk, error) {
 
 func (d *Desk) target(n config.Notify) (notify.Target, error) {
 	if n.Mail == "" {
-		return notify.NewWebhook(n.Webhook, notify.Format(n.Format), func(ctx context.Context) (string, error) {
+		return notify.NewWebhook(n.Webhook, n.Format, func(ctx context.Context) (string, error) {
 			if n.Secret != "" {
 				return n.Secret, nil
 			}
