@@ -15,6 +15,9 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/bench/harness"
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -49,11 +52,16 @@ func compareWrites(b *harness.Bench, clients int) error {
 	}
 	defer db.Close()
 
+	submit, err := submitTo(st)
+	if err != nil {
+		return err
+	}
+
 	names := []string{"madoguchi: token, request, audit record and job", "SQLite: one prepared INSERT"}
 	rates := make([][]float64, len(names))
 	var contenders []harness.Contender
 	var serial atomic.Int64
-	for i, write := range []writer{submitTo(st), insert} {
+	for i, write := range []writer{submit, insert} {
 		contenders = append(contenders, harness.Contender{Name: names[i], Measure: func() (harness.Sample, error) {
 			client := func() error { return write(strconv.FormatInt(serial.Add(1), 10)) }
 			first, start := serial.Load(), time.Now()
@@ -73,19 +81,28 @@ func compareWrites(b *harness.Bench, clients int) error {
 }
 
 // submitTo does the store's whole part in a confirmed call.
-func submitTo(st *store.Store) writer {
+func submitTo(st *store.Store) (writer, error) {
+	cfg, err := config.Parse(config.FileName, []byte("forms: {visit: {fields: [name, phone], notify: [{mail: a@shop.example}], daily_cap: 0}}"))
+	if err != nil {
+		return nil, err
+	}
+	out, err := outbox.New(cfg, st)
+	if err != nil {
+		return nil, err
+	}
+	forms, err := form.New(cfg, st, out)
 	return func(n string) error {
-		sub := &store.Submission{
-			Form: "visit", Zone: time.UTC, ContactLimit: 5, Contacts: []string{n}, Targets: []string{"mail"},
-			Answers: []store.Answer{{Name: "name", Value: "山田太郎", Personal: true}, {Name: "phone", Value: n, Personal: true}},
-		}
+		sub := &form.Submission{Form: &cfg.Forms[0], Answers: []form.Answer{
+			{Name: "name", Type: "text", Value: "山田太郎", Personal: true},
+			{Name: "phone", Type: "phone", Value: fmt.Sprintf("090%08s", n), Personal: true},
+		}}
 		use := madoguchi.Use{Key: n, Expires: time.Now().Add(time.Hour), Transactional: true}
 		_, err := st.Once(context.Background(), use, func(ctx context.Context) ([]byte, error) {
-			receipt, err := st.Submit(ctx, sub)
+			receipt, err := forms.Submit(ctx, sub)
 			return []byte(receipt), err
 		})
 		return err
-	}
+	}, err
 }
 
 // openBare uses the same driver and the same durability as the store.
@@ -106,7 +123,7 @@ func openBare(path string) (*sql.DB, writer, error) {
 }
 
 func compareOpening(b *harness.Bench) error {
-	ctx, options := context.Background(), store.Options{Dir: filepath.Join(b.Temp, "opening")}
+	ctx, options := context.Background(), store.Options{Dir: filepath.Join(b.Temp, "opening"), Parts: []store.Part{form.Part{}}}
 	once := func(use func(*store.Store) error) func() error {
 		return func() error {
 			st := store.New(options)

@@ -53,6 +53,7 @@ func (s *Site) addFeatures(ctx context.Context) error {
 // the config, since rows must still expire and be erased once their feature is off.
 func storeParts() []store.Part {
 	return []store.Part{
+		form.Part{},
 		pdf.StorePart{},
 	}
 }

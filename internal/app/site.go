@@ -58,7 +58,7 @@ func (s *Site) build(ctx context.Context) error {
 	s.Health(s.examineState)
 	s.Health(s.examineStore)
 	for _, step := range []func(context.Context) error{
-		s.configureLimits, s.configurePolicy, s.configureTLS, s.configureStore, s.configureWeb,
+		s.configureLimits, s.configurePolicy, s.configureTLS, s.configureStore, s.addOutbox, s.configureWeb,
 		s.makeServer,
 		s.addTelemetry, s.addConsole, s.addFeatures,
 		func(context.Context) error { return s.AdjustOtherTools() },

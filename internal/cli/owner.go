@@ -10,6 +10,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -19,7 +20,8 @@ type ownerCommand struct {
 	*cobra.Command
 	cfg      *config.Config
 	store    *store.Store
-	desk     *form.Desk
+	outbox   *outbox.Outbox
+	forms    *form.Forms
 	owner    store.Actor
 	language madoguchi.Language
 }
@@ -40,7 +42,10 @@ func (p *program) withStore(run func(o *ownerCommand, args []string) error) func
 		if cfg.File == "" && !o.store.Exists() {
 			return fmt.Errorf("there is no %s here; go to its folder, or name it with --config", config.FileName)
 		}
-		if o.desk, err = form.NewDesk(cfg, o.store); err != nil {
+		if o.outbox, err = outbox.New(cfg, o.store); err != nil {
+			return err
+		}
+		if o.forms, err = form.New(cfg, o.store, o.outbox); err != nil {
 			return err
 		}
 		return errors.Join(run(o, args), o.store.Close())

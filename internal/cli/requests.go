@@ -9,7 +9,6 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 func (p *program) requestsCommand() *cobra.Command {
@@ -17,13 +16,12 @@ func (p *program) requestsCommand() *cobra.Command {
 		Use: "requests", Short: "List and manage stored requests", Args: cobra.NoArgs,
 		RunE: showHelp,
 	}
-	cmd.AddCommand(p.listRequestsCommand(), p.exportRequestsCommand())
+	cmd.AddCommand(p.listRequestsCommand(), p.markRequestsCommand(), p.exportRequestsCommand())
 	for _, c := range []struct {
 		use, short string
 		args       cobra.PositionalArgs
 		run        func(*ownerCommand, []string) error
 	}{
-		{"mark RECEIPT... STATUS", "Mark requests as new, contacted, done or spam", cobra.MinimumNArgs(2), (*ownerCommand).mark},
 		{"note RECEIPT TEXT", "Set your own note on a request", cobra.ExactArgs(2), (*ownerCommand).note},
 		{"erase RECEIPT|PHONE|MAIL", "Erase the personal data of a request, or of all of a customer's", cobra.ExactArgs(1), (*ownerCommand).erase},
 		{"retry [RECEIPT]", "Send failed notifications again now", cobra.MaximumNArgs(1), (*ownerCommand).retry},
@@ -38,8 +36,8 @@ func (p *program) requestsCommand() *cobra.Command {
 }
 
 // status reads a status in either language.
-func (o *ownerCommand) status(word string) (store.Status, error) {
-	for _, status := range store.Statuses() {
+func (o *ownerCommand) status(word string) (form.Status, error) {
+	for _, status := range form.Statuses() {
 		if strings.EqualFold(word, string(status)) || word == form.StatusName(status, madoguchi.Japanese) {
 			return status, nil
 		}
@@ -48,33 +46,13 @@ func (o *ownerCommand) status(word string) (store.Status, error) {
 }
 
 // request returns the request whose receipt the owner typed.
-func (o *ownerCommand) request(typed string) (store.Request, error) {
-	request, err := o.store.Request(o.Context(), form.CleanReceipt(typed))
-	if errors.Is(err, store.ErrNoRequest) {
+func (o *ownerCommand) request(typed string) (form.Request, error) {
+	request, err := o.forms.Request(o.Context(), typed)
+	if errors.Is(err, form.ErrNoRequest) {
 		return request, errors.New(o.language.Sprintf("no request has the receipt %q; `madoguchi requests list` shows them",
 			"受付番号 %q の依頼はありません。`madoguchi requests list` で確認できます", typed))
 	}
 	return request, err
-}
-
-func (o *ownerCommand) mark(args []string) error {
-	receipts := args[:len(args)-1]
-	status, err := o.status(args[len(receipts)])
-	for i := 0; i < len(receipts) && err == nil; i++ {
-		var request store.Request
-		request, err = o.request(receipts[i])
-		receipts[i] = request.Receipt
-	}
-	if err != nil {
-		return err
-	}
-	for _, receipt := range receipts {
-		if err := o.store.Mark(o.Context(), o.owner, receipt, status); err != nil {
-			return err
-		}
-		fmt.Fprintln(o.OutOrStdout(), receipt, form.StatusName(status, o.language))
-	}
-	return nil
 }
 
 func (o *ownerCommand) note(args []string) error {
@@ -82,11 +60,11 @@ func (o *ownerCommand) note(args []string) error {
 	if err != nil {
 		return err
 	}
-	return o.store.SetNote(o.Context(), o.owner, request.Receipt, args[1])
+	return o.forms.SetNote(o.Context(), o.owner, request.Receipt, args[1])
 }
 
 func (o *ownerCommand) erase(args []string) error {
-	erased, err := o.desk.Erase(o.Context(), o.owner, args[0])
+	erased, err := o.forms.Erase(o.Context(), o.owner, args[0])
 	if err != nil {
 		return err
 	}
@@ -94,54 +72,52 @@ func (o *ownerCommand) erase(args []string) error {
 		return errors.New(o.language.Sprintf("no request holds personal data under that, so nothing was erased", "該当する個人情報は保存されていないため、何も消去していません"))
 	}
 	o.Println(o.language.Sprintf("Erased the personal data of %s", "%s の個人情報を消去しました", strings.Join(erased, ", ")))
+	if backups := o.store.BackupNotice().In(o.language); backups != "" {
+		o.Println(backups)
+	}
 	return nil
 }
 
 func (o *ownerCommand) retry(args []string) (err error) {
-	var request store.Request
+	var request form.Request
 	if len(args) > 0 {
 		if request, err = o.request(args[0]); err != nil {
 			return err
 		}
 	}
-	retried, err := o.store.RetryNotifications(o.Context(), o.owner, request.Receipt)
+	retried, err := o.forms.Retry(o.Context(), o.owner, request)
 	if err != nil {
 		return err
 	}
-	o.store.HandleNotifications(o.desk.Deliver)
+	o.outbox.Serve()
 	if err := o.store.Drain(o.Context()); err != nil {
 		return err
 	}
-	waiting, err := o.store.Notifications(o.Context())
-	failed := 0
-	for _, n := range waiting {
-		if n.LastError != "" && (len(args) == 0 || n.Covers(request)) {
-			failed++
-		}
-	}
+	failed, err := o.forms.Failed(o.Context(), request)
 	if err == nil {
-		o.Println(o.language.Sprintf("Retried: %d. Still undelivered: %d.", "再送 %d 件、未達 %d 件です。", retried, failed))
+		o.Println(o.language.Sprintf("Retried: %d. Still undelivered: %d.", "再送 %d 件、未達 %d 件です。", retried, len(failed)))
 	}
 	return err
 }
 
 func (o *ownerCommand) test([]string) (err error) {
-	trials := o.desk.SendTest(o.Context())
+	trials := o.forms.SendTest(o.Context())
 	if len(trials) == 0 {
 		return errors.New(o.language.Sprintf("no form notifies anyone; add `notify:` to one", "通知先のあるフォームがありません。フォームに `notify:` を追加してください"))
 	}
 	for _, trial := range trials {
-		if trial.Err == nil {
+		if trial.Problem == "" {
 			o.Println(o.language.Sprintf("%s: sent to %s", "%s: %s に送信しました", trial.Form, trial.Target))
 		} else {
-			err = errors.Join(err, errors.New(o.language.Sprintf("%s: not sent to %s: %v", "%s: %s に送信できません: %v", trial.Form, trial.Target, trial.Err)))
+			err = errors.Join(err, errors.New(o.language.Sprintf("%s: not sent to %s: %s", "%s: %s に送信できません: %s",
+				trial.Form, trial.Target, trial.Problem)))
 		}
 	}
 	return err
 }
 
 func (o *ownerCommand) pause([]string) error {
-	if err := o.store.SetPaused(o.Context(), o.owner, true); err != nil {
+	if err := o.forms.SetPaused(o.Context(), o.owner, true); err != nil {
 		return err
 	}
 	o.Println(o.language.Sprintf("Paused. `madoguchi requests resume` takes requests again.", "受付を停止しました。`madoguchi requests resume` で再開できます。"))
@@ -149,10 +125,10 @@ func (o *ownerCommand) pause([]string) error {
 }
 
 func (o *ownerCommand) resume([]string) error {
-	if err := o.store.SetPaused(o.Context(), o.owner, false); err != nil {
+	if err := o.forms.SetPaused(o.Context(), o.owner, false); err != nil {
 		return err
 	}
-	if o.desk.PausedByFile() {
+	if o.forms.PausedByFile() {
 		return errors.New(o.language.Sprintf("still paused until %s, beside the config, is deleted", "設定ファイルの隣の %s を削除するまで、受付は停止したままです", form.PauseFile))
 	}
 	o.Println(o.language.Sprintf("Resumed.", "受付を再開しました。"))
@@ -165,7 +141,7 @@ func (o *ownerCommand) resume([]string) error {
 }
 
 func (o *ownerCommand) secret([]string) error {
-	secret, err := o.desk.WebhookSecret(o.Context())
+	secret, err := o.outbox.WebhookSecret(o.Context())
 	if err == nil {
 		fmt.Fprintln(o.OutOrStdout(), secret)
 	}

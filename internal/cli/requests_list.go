@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -9,50 +10,71 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 )
 
+// A selection is the flags that pick requests.
+type selection struct {
+	filter               form.Filter
+	status, since, until string
+}
+
+func (s *selection) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.filter.Form, "form", "", "only the requests of this `FORM`")
+	cmd.Flags().StringVar(&s.status, "status", "", "only those with this `STATUS`: new, contacted, done or spam")
+	cmd.Flags().StringVar(&s.since, "since", "", "only those from this day or minute on: `TIME` is 2027-01-04 or \"2027-01-04 09:30\"")
+	cmd.Flags().StringVar(&s.until, "until", "", "only those up to the end of this `TIME`")
+	cmd.Flags().StringVar(&s.filter.Containing, "containing", "", "only those with this `TEXT` in an answer")
+	cmd.Flags().IntVar(&s.filter.Limit, "limit", 0, "only the newest `N`")
+}
+
+func (o *ownerCommand) pick(s selection) (requests []form.Request, err error) {
+	if s.status != "" {
+		if s.filter.Status, err = o.status(s.status); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.filter.SetPeriod(s.since, s.until); err != nil {
+		return nil, errors.New(bilingual.Of(err).In(o.language))
+	}
+	requests, err = o.forms.Requests(o.Context(), s.filter)
+	unknownForm := s.filter.Form != "" && o.cfg.Forms.Get(s.filter.Form) == nil
+	if err == nil && len(requests) == 0 && unknownForm {
+		err = o.cfg.At("forms").Unknown("form", "フォーム", s.filter.Form, o.cfg.Forms.Names())
+	}
+	return requests, err
+}
+
 // selectingCommand makes a command that works on the requests that its flags pick.
-func (p *program) selectingCommand(use, short string, run func(*ownerCommand, []store.Request) error) *cobra.Command {
-	var filter store.Filter
-	var status string
+func (p *program) selectingCommand(use, short string, run func(*ownerCommand, []form.Request) error) *cobra.Command {
+	var picked selection
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
-		RunE: p.withStore(func(o *ownerCommand, _ []string) (err error) {
-			if status != "" {
-				if filter.Status, err = o.status(status); err != nil {
-					return err
-				}
-			}
-			requests, err := o.store.Requests(o.Context(), filter)
+		RunE: p.withStore(func(o *ownerCommand, _ []string) error {
+			requests, err := o.pick(picked)
 			if err != nil {
 				return err
-			}
-			if len(requests) == 0 && filter.Form != "" && o.cfg.Forms.Get(filter.Form) == nil {
-				return o.cfg.At("forms").Unknown("form", "フォーム", filter.Form, o.cfg.Forms.Names())
 			}
 			return run(o, requests)
 		}),
 	}
-	cmd.Flags().StringVar(&filter.Form, "form", "", "only the requests of this `FORM`")
-	cmd.Flags().StringVar(&status, "status", "", "only those with this `STATUS`: new, contacted, done or spam")
-	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "only the newest `N`")
+	picked.addFlags(cmd)
 	return cmd
 }
 
 func (p *program) listRequestsCommand() *cobra.Command {
 	var asJSON bool
-	cmd := p.selectingCommand("list", "List requests, newest first", func(o *ownerCommand, requests []store.Request) error {
-		undelivered, err := o.store.Undelivered(o.Context())
+	cmd := p.selectingCommand("list", "List requests, newest first", func(o *ownerCommand, requests []form.Request) error {
+		undelivered, err := o.forms.Undelivered(o.Context())
 		if err != nil {
 			return err
 		}
 		if asJSON {
 			records := make([]form.Record, len(requests))
 			for i, r := range requests {
-				records[i] = form.RecordOf(r)
-				records[i].Undelivered = undelivered.Of(r)
+				records[i] = form.RecordOf(r, undelivered.Of(r))
 			}
 			text, err := json.Marshal(records, json.Deterministic(true))
 			if err != nil {
@@ -72,7 +94,7 @@ func (p *program) listRequestsCommand() *cobra.Command {
 	return cmd
 }
 
-func (o *ownerCommand) printRequest(r store.Request, undelivered []store.Notification) {
+func (o *ownerCommand) printRequest(r form.Request, undelivered []outbox.Pending) {
 	out := o.OutOrStdout()
 	fmt.Fprintf(out, "%s  %s  %s  %s\n", r.Receipt, form.LocalTime(r.Created), r.Form, form.StatusName(r.Status, o.language))
 	for line := range strings.Lines(form.Describe(r.Answers)) {
@@ -86,13 +108,16 @@ func (o *ownerCommand) printRequest(r store.Request, undelivered []store.Notific
 	}
 	for _, n := range undelivered {
 		switch {
+		case n.Parked():
+			o.Println(o.language.Sprintf("  ! %s is parked (correct its address, or run `madoguchi requests retry`): %s",
+				"  ! %s への送信は保留中です（アドレスを直すか、`madoguchi requests retry` で再送してください）: %s", n.Target, n.LastError))
 		case n.GaveUp():
 			o.Println(o.language.Sprintf("  ! gave up notifying %s (`madoguchi requests retry` tries again): %s",
 				"  ! %s への通知を断念しました（`madoguchi requests retry` で再送できます）: %s", n.Target, n.LastError))
-		case n.LastError != "":
+		case n.Failed():
 			o.Println(o.language.Sprintf("  ! could not notify %s, and will try again: %s", "  ! %s に通知できませんでした。再送します: %s", n.Target, n.LastError))
-		case n.Digest != "":
-			o.Println(o.language.Sprintf("  > waits for the day's digest to %s", "  > %s へのまとめ通知を待っています", n.Target))
+		case r.Digest != "":
+			o.Println(o.language.Sprintf("  > waits for a digest to %s", "  > %s へのまとめ通知を待っています", n.Target))
 		default:
 			o.Println(o.language.Sprintf("  > not yet sent to %s; serve, stdio or work sends it", "  > %s への通知は送信待ちです（serve、stdio、work が送信します）", n.Target))
 		}
@@ -102,7 +127,7 @@ func (o *ownerCommand) printRequest(r store.Request, undelivered []store.Notific
 
 func (p *program) exportRequestsCommand() *cobra.Command {
 	var output string
-	cmd := p.selectingCommand("export", "Write requests as CSV for Excel", func(o *ownerCommand, requests []store.Request) error {
+	cmd := p.selectingCommand("export", "Write requests as CSV for Excel", func(o *ownerCommand, requests []form.Request) error {
 		if output == "" {
 			return form.Export(o.OutOrStdout(), requests, o.language)
 		}

@@ -42,6 +42,7 @@ type Config struct {
 	Shop      *Shop           `yaml:"shop" doc:"How to reach the shop and when it is open: the tool get_shop_info, and every page's footer."`
 	Catalogs  Named[Catalog]  `yaml:"catalogs" doc:"Tables served as a search tool and a get tool."`
 	Forms     Named[Form]     `yaml:"forms" doc:"Tools that take a customer's request."`
+	Notify    []Notify        `yaml:"notify" doc:"Where the owner is notified, and who hears of a form that names nobody. By default, the targets of all forms."`
 	Mail      Mail            `yaml:"mail" doc:"How mail is sent. By default, with the host's sendmail."`
 	Retention Duration        `yaml:"retention" default:"180d" doc:"How long personal fields are kept after the owner was first notified of a request or marked it."`
 	Databases Named[Database] `yaml:"databases" doc:"Databases that queries run on."`

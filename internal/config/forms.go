@@ -11,7 +11,7 @@ type Form struct {
 	Notify      []Notify         `yaml:"notify" doc:"Who hears of each request."`
 	Reply       string           `yaml:"reply" doc:"What the customer is told with the receipt, such as when the shop will call."`
 	PerCustomer int              `yaml:"per_customer" default:"5" doc:"Requests per phone number or mail address in 24 hours. 0 for no limit."`
-	DailyCap    int              `yaml:"daily_cap" default:"200" doc:"Requests a day that are notified singly; the rest come in one digest. 0 for no cap."`
+	DailyCap    int              `yaml:"daily_cap" default:"200" doc:"Requests a day that are notified singly; the rest come in digests. 0 for no cap."`
 	Paused      bool             `yaml:"paused" doc:"Refuse new requests for now."`
 }
 

@@ -4,7 +4,7 @@ import (
 	"net/mail"
 )
 
-// Notify is one place that hears of a request.
+// Notify is one target of notifications.
 type Notify struct {
 	Place
 	Mail    string `yaml:"mail" doc:"A mail address to write to."`

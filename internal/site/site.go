@@ -24,6 +24,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
@@ -62,7 +63,8 @@ type Builder struct {
 	Log      *slog.Logger
 	Stderr   io.Writer
 
-	Store    *store.Store // opens on first need
+	Store    *store.Store   // opens on first need
+	Outbox   *outbox.Outbox // sends notices to the owner
 	Activity *activity.Recorder
 	Policy   edge.Policy // what every HTTP route follows
 

@@ -15,12 +15,11 @@ func TestBackupRestoresOnEitherEngine(t *testing.T) {
 	onBothEngines(t, func(from *site) {
 		s, ctx := from.open(), from.Context()
 		from.receive(s)
-		done := from.submit(s, submission("山田"))
+		from.record(s, "山田")
 		from.ok(s.Drain(ctx))
-		from.ok(s.SetNote(ctx, owner, done, "called"))
-		waiting := from.submit(s, submission("hana"))
+		waiting := from.record(s, "hana")
 		key, _ := s.Key(ctx, "tokens")
-		want, _ := s.Requests(ctx, Filter{})
+		want := from.records(s)
 
 		path := filepath.Join(from.TempDir(), "backup.db")
 		from.ok(s.Backup(ctx, path))
@@ -33,22 +32,19 @@ func TestBackupRestoresOnEitherEngine(t *testing.T) {
 
 		onBothEngines(from.T, func(to *site) {
 			s := to.open()
-			to.submit(s, submission("newer"))
+			to.record(s, "newer")
 			if err := s.Restore(ctx, owner, path, false); !errors.Is(err, ErrNotEmpty) {
 				to.Fatalf("got %v", err)
 			}
 			to.ok(s.Restore(ctx, owner, path, true))
-			got, _ := s.Requests(ctx, Filter{})
+			got := to.records(s)
 			if restored, _ := s.Key(ctx, "tokens"); !reflect.DeepEqual(got, want) || string(restored) != string(key) {
 				to.Errorf("got %+v, want %+v", got, want)
 			}
 			r := to.receive(s)
 			to.ok(s.Drain(ctx))
-			if r.count() != 1 || r.got[0].Receipt != waiting {
+			if r.count() != 1 || r.got[0] != waiting {
 				to.Errorf("delivered %+v", r.got)
-			}
-			if to.submit(s, submission("山田")) != done {
-				to.Error("a repeat is no longer known")
 			}
 		})
 	})
@@ -62,7 +58,7 @@ func TestBackupUnderLoadIsOneMoment(t *testing.T) {
 				if role == 0 && i == 20 {
 					return t.open().Backup(t.Context(), path)
 				}
-				if _, err := s.Submit(t.Context(), submission(fmt.Sprint(role, "-", i))); err != nil {
+				if err := addRecord(t.Context(), s, fmt.Sprint(role, "-", i)); err != nil {
 					return err
 				}
 			}
@@ -70,8 +66,8 @@ func TestBackupUnderLoadIsOneMoment(t *testing.T) {
 		})
 		restored := sqliteSite(t.T).open()
 		t.ok(restored.Restore(t.Context(), owner, path, false))
-		requests, _ := restored.Requests(t.Context(), Filter{})
-		for _, table := range []string{"audit WHERE action = 'visit'", "notifications", "river_job"} {
+		requests := t.records(restored)
+		for _, table := range []string{"audit WHERE action = 'visit'", "river_job"} {
 			t.wantRows(restored, table, len(requests))
 		}
 	})
@@ -80,7 +76,7 @@ func TestBackupUnderLoadIsOneMoment(t *testing.T) {
 func TestBadBackupChangesNothing(t *testing.T) {
 	site := sqliteSite(t)
 	s, path := site.open(), filepath.Join(t.TempDir(), "backup.db")
-	site.submit(s, submission("taro"))
+	site.record(s, "taro")
 	site.ok(s.Backup(t.Context(), path))
 	whole, _ := os.ReadFile(path)
 	for name, data := range map[string][]byte{"empty": nil, "text": []byte("name,phone\n"), "cut short": whole[:len(whole)/2]} {
@@ -102,7 +98,7 @@ func TestOneRestoreDoesNotMisleadTheNext(t *testing.T) {
 		t.pass(time.Second)
 		t.ok(s.AddAPIKey(ctx, owner, "rotated", "new", Grants{}))
 		t.ok(s.AddAPIKey(ctx, owner, "leaked", "leaked", Grants{}))
-		erased := t.submit(s, submission("taro"))
+		erased := t.record(s, "taro")
 		t.ok(s.Backup(ctx, late))
 		t.ok(s.RevokeAPIKey(ctx, owner, "leaked"))
 		_, err := s.Erase(ctx, owner, erased)
@@ -119,7 +115,7 @@ func TestOneRestoreDoesNotMisleadTheNext(t *testing.T) {
 func TestRestoringBringsBackNothingErasedOrRevoked(t *testing.T) {
 	onBothEngines(t, func(t *site) {
 		s, ctx, path := t.open(), t.Context(), filepath.Join(t.TempDir(), "backup.db")
-		erased, kept := t.submit(s, submission("taro")), t.submit(s, submission("hana"))
+		erased, kept := t.record(s, "taro"), t.record(s, "hana")
 		t.ok(s.AddAPIKey(ctx, owner, "rotated", "old", Grants{}))
 		t.ok(s.RevokeAPIKey(ctx, owner, "rotated"))
 		t.pass(time.Second)
@@ -133,8 +129,8 @@ func TestRestoringBringsBackNothingErasedOrRevoked(t *testing.T) {
 		for range 2 {
 			t.ok(s.Restore(ctx, owner, path, true))
 			keys, _ := s.APIKeys(ctx)
-			if len(keys) != 1 || keys[0].Name != "rotated" || t.request(s, erased).Erased.IsZero() || !t.request(s, kept).Erased.IsZero() {
-				t.Errorf("keys %v, requests %+v and %+v", keys, t.request(s, erased), t.request(s, kept))
+			if len(keys) != 1 || keys[0].Name != "rotated" || strings.Join(t.records(s), "") != kept {
+				t.Errorf("keys %v, records %q", keys, t.records(s))
 			}
 			t.wantRows(s, "requests WHERE answers LIKE '%taro%'", 0)
 		}

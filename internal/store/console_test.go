@@ -95,7 +95,7 @@ func TestActivityIsBoundedAndExpires(t *testing.T) {
 			flood.Queries = append(flood.Queries, Miss{"models", fmt.Sprint(i), 1, s.Now()})
 		}
 		t.ok(s.AddActivity(ctx, []Tally{common, common, flood}))
-		t.submit(s, submission("a"))
+		t.record(s, "a")
 
 		misses, err := s.Misses(ctx)
 		if err != nil || len(misses) != MaxMisses || misses[0].Query != "common" || misses[0].Hits != 2 {

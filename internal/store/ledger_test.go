@@ -48,8 +48,7 @@ func TestFailedActGivesUpItsClaim(t *testing.T) {
 					t.Errorf("%+v: meanwhile claimed is %v", u, claimed)
 				}
 				if u.Transactional {
-					_, err := s.Submit(ctx, submission("taro"))
-					t.ok(err)
+					t.ok(addRecord(ctx, s, "taro"))
 				}
 				return nil, refused
 			})

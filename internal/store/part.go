@@ -28,19 +28,23 @@ type Part interface {
 	CarryOver(ctx context.Context, live, backup *Store) error
 }
 
-// A PunctualPart is a Part whose Clean cannot always wait for the next hour.
-type PunctualPart interface {
-	Part
+// Upkeep is work that cannot always wait for the next hourly cleaning.
+type Upkeep interface {
 	// CleanDue reports whether Clean must run now. It is asked every second, and
 	// after every CGI request, so it should be one indexed query.
 	CleanDue(ctx context.Context, s *Store) (bool, error)
+	Clean(ctx context.Context, s *Store) error
+}
+
+// A PunctualPart is a Part whose Clean also runs whenever it is due.
+type PunctualPart interface {
+	Part
+	Upkeep
 }
 
 // parts returns every part, the store's own first.
 func (s *Store) parts() []Part {
 	own := []Part{
-		requestsPart{},
-
 		overlayPart{},
 	}
 	return append(own, s.opts.Parts...)
@@ -86,27 +90,36 @@ func (s *Store) hasRecords(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-// overdueParts returns the parts that must be cleaned now.
-func (s *Store) overdueParts(ctx context.Context) (overdue []Part, err error) {
+// overdueUpkeep returns the parts and the handlers' upkeep that must run now.
+func (s *Store) overdueUpkeep(ctx context.Context) (overdue []Upkeep, err error) {
+	var all []Upkeep
 	for _, part := range s.parts() {
-		punctual, ok := part.(PunctualPart)
-		if !ok {
-			continue
+		if upkeep, ok := part.(PunctualPart); ok {
+			all = append(all, upkeep)
 		}
-		due, err := punctual.CleanDue(ctx, s)
+	}
+	for _, handler := range s.handlers.Range {
+		if upkeep := handler.(JobHandler).Upkeep; upkeep != nil {
+			all = append(all, upkeep)
+		}
+	}
+	for _, upkeep := range all {
+		due, err := upkeep.CleanDue(ctx, s)
 		if err != nil {
 			return nil, err
 		}
 		if due {
-			overdue = append(overdue, part)
+			overdue = append(overdue, upkeep)
 		}
 	}
 	return overdue, nil
 }
 
-func (s *Store) cleanParts(ctx context.Context, parts []Part) error {
-	for _, part := range parts {
-		if err := part.Clean(ctx, s); err != nil {
+func cleanEach[T interface {
+	Clean(context.Context, *Store) error
+}](ctx context.Context, s *Store, all []T) error {
+	for _, each := range all {
+		if err := each.Clean(ctx, s); err != nil {
 			return err
 		}
 	}

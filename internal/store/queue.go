@@ -30,6 +30,8 @@ type JobHandler struct {
 	// Urgent jobs that are due get one more attempt when a worker stops,
 	// because the next worker may be a long time coming. They must be short.
 	Urgent bool
+	// Upkeep, if not nil, queues work that has no job. Unlike a Part, it may know the config.
+	Upkeep Upkeep
 }
 
 // Handle sets the handler for a kind of job. Call it before Work or Drain;

@@ -27,11 +27,11 @@ type site struct {
 }
 
 func sqliteSite(t *testing.T) *site {
-	return &site{T: t, opts: Options{Dir: filepath.Join(t.TempDir(), "state #1 状態")}}
+	return &site{T: t, opts: Options{Dir: filepath.Join(t.TempDir(), "state #1 状態"), Parts: []Part{records{}}}}
 }
 
 func postgresSite(t *testing.T) *site {
-	return &site{T: t, opts: Options{Dir: t.TempDir(), URL: testenv.Postgres(t)}}
+	return &site{T: t, opts: Options{Dir: t.TempDir(), URL: testenv.Postgres(t), Parts: []Part{records{}}}}
 }
 
 // onBothEngines runs a test on SQLite and on PostgreSQL.
@@ -90,9 +90,7 @@ func TestNothingIsMadeUntilNeeded(t *testing.T) {
 	site := sqliteSite(t)
 	s := site.open()
 	site.ok(s.Drain(t.Context()))
-	requests, err := s.Requests(t.Context(), Filter{})
-	site.ok(err)
-	if _, err := os.Stat(site.opts.Dir); len(requests) > 0 || err == nil {
+	if _, err := os.Stat(site.opts.Dir); s.Exists() || err == nil {
 		t.Fatal("looking made a store")
 	}
 
@@ -174,15 +172,13 @@ func TestFullDiskGivesNoReceipt(t *testing.T) {
 	var receipts, refusals atomic.Int32
 	site.atOnce(16, func(worker int) error {
 		for i := range 20 {
-			sub := submission(fmt.Sprint(worker, "-", i))
-			sub.Answers[0].Value += strings.Repeat("x", 2000)
-			switch receipt, err := s.Submit(t.Context(), sub); {
+			switch err := addRecord(t.Context(), s, fmt.Sprint(worker, "-", i, strings.Repeat("x", 200))); {
 			case err == nil:
 				receipts.Add(1)
-			case receipt == "" && strings.Contains(err.Error(), "free some space"):
+			case strings.Contains(err.Error(), "free some space"):
 				refusals.Add(1)
 			default:
-				return fmt.Errorf("receipt %q: %w", receipt, err)
+				return err
 			}
 		}
 		return nil
@@ -190,24 +186,24 @@ func TestFullDiskGivesNoReceipt(t *testing.T) {
 	if refusals.Load() == 0 {
 		t.Fatal("the disk never filled")
 	}
-	for _, table := range []string{"requests", "audit", "notifications", "river_job"} {
+	for _, table := range []string{"requests", "audit", "river_job"} {
 		site.wantRows(s, table, int(receipts.Load()))
 	}
 
 	_, err = s.main.value.writer.ExecContext(t.Context(), `PRAGMA max_page_count = 100000`)
 	site.ok(err)
-	site.submit(s, submission("after space was freed"))
+	site.record(s, "after space was freed")
 }
 
 func TestDeletedStoreGivesNoReceipt(t *testing.T) {
 	site := sqliteSite(t)
 	s := site.open()
-	site.submit(s, submission("taro"))
+	site.record(s, "taro")
 	if os.RemoveAll(site.opts.Dir) != nil {
 		t.Skip("this system does not let an open file be deleted")
 	}
-	if receipt, err := s.Submit(t.Context(), submission("hana")); err == nil || !strings.Contains(err.Error(), "restart") {
-		t.Errorf("got %q, %v", receipt, err)
+	if err := addRecord(t.Context(), s, "hana"); err == nil || !strings.Contains(err.Error(), "restart") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -235,21 +231,21 @@ func TestAReadOnlyStoreIsLeftAsItIs(t *testing.T) {
 		t.opts.ReadOnly = true
 		unmade := t.open()
 		t.ok(unmade.Ping(t.Context()))
-		if waiting, err := unmade.Notifications(t.Context()); waiting != nil || err != nil {
-			t.Errorf("notifications of a store without tables: %v, %v", waiting, err)
+		if rows := t.records(unmade); rows != nil {
+			t.Errorf("records of a store without tables: %v", rows)
 		}
 		if version := unmade.main.value.version(t.Context()); version != 0 {
 			t.Errorf("it was migrated to %d", version)
 		}
 
-		t.ok(writer.SetPaused(t.Context(), owner, true))
+		t.ok(writer.SetSetting(t.Context(), "paused", "yes"))
 		_, err := writer.Exec(t.Context(), `UPDATE schema_version SET version = 1`)
 		t.ok(err)
 		older := t.open()
-		if paused, err := older.Paused(t.Context()); !paused || err != nil {
+		if paused, err := older.Setting(t.Context(), "paused"); paused != "yes" || err != nil {
 			t.Errorf("paused: %v, %v", paused, err)
 		}
-		if older.SetPaused(t.Context(), owner, false) == nil {
+		if older.SetSetting(t.Context(), "paused", "") == nil {
 			t.Error("it took a write")
 		}
 		t.wantRows(writer, `schema_version WHERE version = 1`, 1)
@@ -267,7 +263,7 @@ func TestAnotherProgramsTablesAreLeftAlone(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	site.opts.URL += "?search_path=own&default_transaction_isolation=serializable"
-	site.atOnce(8, func(int) error { _, err := site.open().Submit(t.Context(), submission("taro")); return err })
+	site.atOnce(8, func(int) error { return addRecord(t.Context(), site.open(), "taro") })
 	s := site.open()
 	site.wantRows(s, "own.requests", 1)
 	site.wantRows(s, "pg_tables WHERE schemaname = 'public'", 2)

@@ -15,7 +15,7 @@ import (
 
 func TestTheSchemaVersionRisesWithEachMigration(t *testing.T) {
 	type schema struct{ version, ourMigrations, riverMigrations int }
-	known := schema{version: 17, ourMigrations: 8, riverMigrations: 8}
+	known := schema{version: 19, ourMigrations: 10, riverMigrations: 8}
 
 	ours, _ := fs.ReadDir(migrations, "migrations")
 	migrator, err := rivermigrate.New(riversqlite.New(nil), nil)

@@ -141,7 +141,7 @@ func (s *Store) due(ctx context.Context, silentSince time.Time) (bool, error) {
 	if due, err := s.cleanIsDue(ctx); due || err != nil {
 		return due, err
 	}
-	overdue, err := s.overdueParts(ctx)
+	overdue, err := s.overdueUpkeep(ctx)
 	return len(overdue) > 0, err
 }
 
@@ -165,9 +165,9 @@ func (s *Store) upkeep(ctx context.Context) error {
 	if err := s.releaseJobs(ctx, s.Now().Add(-orphanAge)); err != nil {
 		return err
 	}
-	overdue, err := s.overdueParts(ctx)
+	overdue, err := s.overdueUpkeep(ctx)
 	if err != nil {
 		return err
 	}
-	return s.cleanParts(ctx, overdue)
+	return cleanEach(ctx, s, overdue)
 }

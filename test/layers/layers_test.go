@@ -24,6 +24,7 @@ var layers = map[string][]string{
 	"internal/field":     engines,
 	"internal/config":    slices.Concat(engines, []string{"internal/field"}),
 	"internal/store":     engines,
+	"internal/outbox":    services,
 	"internal/auth":      services,
 	"internal/telemetry": services,
 	"internal/deploy":    slices.Concat(services, []string{"licenses"}),
@@ -34,7 +35,7 @@ var layers = map[string][]string{
 
 var (
 	engines  = []string{"internal/base", "internal/engine", "."}
-	services = slices.Concat(engines, []string{"transport", "internal/field", "internal/config", "internal/store", "internal/auth", "internal/telemetry"})
+	services = slices.Concat(engines, []string{"transport", "internal/field", "internal/config", "internal/store", "internal/outbox", "internal/auth", "internal/telemetry"})
 )
 
 // top are the folders that put the program together or test it, and so may import anything.

@@ -5,11 +5,9 @@ import (
 	"embed"
 	"errors"
 	"html/template"
-	"net/url"
-	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
@@ -21,28 +19,28 @@ const inboxRoute = console.HomeRoute
 // A visit is one request to the inbox.
 type visit struct {
 	*console.Visit
-	Desk *Desk
+	forms *Forms
 }
 
-func (d *Desk) inboxSection() console.Section {
+func (f *Forms) inboxSection() console.Section {
 	on := func(page func(*visit) error) console.Handler {
 		return func(v *console.Visit) error {
-			err := page(&visit{v, d})
-			if errors.Is(err, store.ErrNoRequest) {
+			err := page(&visit{v, f})
+			if errors.Is(err, ErrNoRequest) {
 				return console.ErrNotFound
 			}
 			return err
 		}
 	}
 	return console.Section{
-		Tabs:      []console.Tab{{Title: bilingual.Text{EN: "Inbox", JA: "受信箱"}, Route: inboxRoute, Icon: "inbox", Count: d.countNew}},
+		Tabs:      []console.Tab{{Title: bilingual.Text{EN: "Inbox", JA: "受信箱"}, Route: inboxRoute, Icon: "inbox", Count: f.countNew}},
 		Templates: templateFiles,
 		Funcs: template.FuncMap{
-			"status": func(s store.Status) string { return StatusName(s, d.lang) },
-			"form":   d.formTitle,
-			"quoted": QuoteLines,
-			"dial":   dial,
-			"mailto": mailto,
+			"status":  func(s Status) string { return StatusName(s, f.lang) },
+			"form":    f.formTitle,
+			"quoted":  QuoteLines,
+			"backups": func() string { return f.store.BackupNotice().In(f.lang) },
+			"link":    link,
 		},
 		Routes: map[string]console.Handler{
 			"GET /admin":                            on((*visit).inbox),
@@ -52,22 +50,23 @@ func (d *Desk) inboxSection() console.Section {
 			"POST /admin/requests/{receipt}/status": on((*visit).mark),
 			"POST /admin/requests/{receipt}/note":   on((*visit).note),
 			"POST /admin/requests/{receipt}/erase":  on((*visit).eraseRequest),
+			"POST /admin/mark":                      on((*visit).markMany),
 			"POST /admin/erase":                     on((*visit).eraseCustomer),
 			"POST /admin/retry":                     on((*visit).retry),
 			"POST /admin/test":                      on((*visit).sendTest),
 			"POST /admin/pause":                     on((*visit).pause),
 		},
-		Actions: d.actionNames(),
+		Actions: f.actionNames(),
 	}
 }
 
-func (d *Desk) countNew(ctx context.Context) (int, error) {
-	counts, err := d.store.CountRequests(ctx)
-	return counts[store.StatusNew], err
+func (f *Forms) countNew(ctx context.Context) (int, error) {
+	counts, err := f.countRequests(ctx)
+	return counts[StatusNew], err
 }
 
 // actionNames are the owner's words for what forms write to the audit trail.
-func (d *Desk) actionNames() map[string]bilingual.Text {
+func (f *Forms) actionNames() map[string]bilingual.Text {
 	names := map[string]bilingual.Text{
 		"note":   {EN: "Note saved", JA: "メモを保存"},
 		"erase":  {EN: "Personal data erased", JA: "個人情報を消去"},
@@ -76,26 +75,16 @@ func (d *Desk) actionNames() map[string]bilingual.Text {
 		"pause":  {EN: "Requests paused", JA: "受付を停止"},
 		"resume": {EN: "Requests resumed", JA: "受付を再開"},
 	}
-	for _, status := range store.Statuses() {
-		names["mark "+string(status)] = bilingual.Sprintf("Marked %s", "「%s」に変更", StatusName(status, d.lang))
+	for _, status := range Statuses() {
+		names["mark "+string(status)] = bilingual.Sprintf("Marked %s", "「%s」に変更", StatusName(status, f.lang))
 	}
-	for _, entry := range d.cfg.Forms {
-		names[entry.Key] = bilingual.Sprintf("%s", "%s", d.formTitle(entry.Key))
+	for _, entry := range f.cfg.Forms {
+		names[entry.Key] = bilingual.Sprintf("%s", "%s", f.formTitle(entry.Key))
 	}
 	return names
 }
 
-// dial returns a link that calls a number. Only its digits go into it.
-func dial(phone string) template.URL {
-	return template.URL("tel:" + strings.Map(func(r rune) rune {
-		if r == '+' || '0' <= r && r <= '9' {
-			return r
-		}
-		return -1
-	}, phone))
-}
-
-// mailto escapes an address, so that it can add no header to the mail.
-func mailto(address string) string {
-	return "mailto:" + strings.ReplaceAll(url.QueryEscape(address), "%40", "@")
+// link returns the tel: or mailto: address of an answer, or "".
+func link(a Answer) template.URL {
+	return template.URL(field.TypeOf(a.Type).Link(a.Value)) //nolint:gosec // Link escapes it
 }

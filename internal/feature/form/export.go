@@ -11,12 +11,11 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 // Export writes requests as CSV that Excel opens correctly in any locale: UTF-8
 // with a byte order mark, and no cell that it would run or rewrite.
-func Export(w io.Writer, requests []store.Request, lang madoguchi.Language) error {
+func Export(w io.Writer, requests []Request, lang madoguchi.Language) error {
 	header := []string{lang.Pick("receipt", "受付番号"), lang.Pick("received", "受付日時"), lang.Pick("form", "フォーム"), lang.Pick("status", "状態")}
 	columns := map[string]int{} // by field name
 	for _, r := range requests {
@@ -47,7 +46,7 @@ func Export(w io.Writer, requests []store.Request, lang madoguchi.Language) erro
 	return out.Error()
 }
 
-func exportRow(r store.Request, columns map[string]int, lang madoguchi.Language) []string {
+func exportRow(r Request, columns map[string]int, lang madoguchi.Language) []string {
 	row := slices.Concat([]string{r.Receipt, LocalTime(r.Created), literal(r.Form), StatusName(r.Status, lang)}, make([]string, len(columns)))
 	var quoted []string
 	for _, a := range r.Answers {
@@ -61,7 +60,7 @@ func exportRow(r store.Request, columns map[string]int, lang madoguchi.Language)
 	return append(row, literal(strings.Join(quoted, "\n")), literal(r.Note), erased)
 }
 
-func exportCell(a store.Answer) string {
+func exportCell(a Answer) string {
 	if cell, ok := field.TypeOf(a.Type).Cell(a.Value); ok {
 		return cell
 	}
@@ -85,8 +84,8 @@ func literal(text string) string {
 }
 
 // StatusName returns a status as the owner reads it.
-func StatusName(status store.Status, lang madoguchi.Language) string {
-	return lang.Pick(string(status), map[store.Status]string{
-		store.StatusNew: "新規", store.StatusContacted: "連絡済み", store.StatusDone: "完了", store.StatusSpam: "迷惑",
+func StatusName(status Status, lang madoguchi.Language) string {
+	return lang.Pick(string(status), map[Status]string{
+		StatusNew: "新規", StatusContacted: "連絡済み", StatusDone: "完了", StatusSpam: "迷惑",
 	}[status])
 }

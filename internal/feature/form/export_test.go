@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 func TestExportedCellsStayAsTheyAre(t *testing.T) {
@@ -30,10 +29,10 @@ func TestExportedCellsStayAsTheyAre(t *testing.T) {
 		{"date", "2027-01-05", "2027-01-05"},
 	} {
 		var out strings.Builder
-		err := Export(&out, []store.Request{
-			{Receipt: "R-1", Form: "visit", Status: store.StatusNew, Created: time.Date(2027, 1, 1, 15, 0, 0, 0, time.UTC), Note: "=note",
-				Answers: []store.Answer{{Name: "a", Label: "=label", Type: c.kind, Value: c.value}}},
-			{Receipt: "R-2", Answers: []store.Answer{{Name: "b", Label: "b", Value: "other form"}}},
+		err := Export(&out, []Request{
+			{Receipt: "R-1", Form: "visit", Status: StatusNew, Created: time.Date(2027, 1, 1, 15, 0, 0, 0, time.UTC), Note: "=note",
+				Answers: []Answer{{Name: "a", Label: "=label", Type: c.kind, Value: c.value}}},
+			{Receipt: "R-2", Answers: []Answer{{Name: "b", Label: "b", Value: "other form"}}},
 		}, madoguchi.Japanese)
 		text, marked := strings.CutPrefix(out.String(), "\ufeff受付番号")
 		rows, readErr := csv.NewReader(strings.NewReader(text)).ReadAll()

@@ -12,24 +12,30 @@ import (
 	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
-	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
 const (
 	requestsPerPage = 30
 	maxNoteLength   = 4000
+	maxHeading      = 40
 )
 
 type inboxPage struct {
-	Status   store.Status
+	Status   Status
 	Tabs     []statusTab
 	Total    int
 	Requests []requestView
-	Pager    console.Pager
+	Search   search
+	Found    int   // by the search, in this tab
+	Newest   int64 // when the newest of those came, in microseconds
+	// Newer and Older are the query strings of the neighbouring pages, if any.
+	Newer, Older string
 
-	Failed        []store.Notification
+	Failed        []outbox.Pending // one for each target
+	FailedCount   int
 	Paused        bool
 	PauseFile     string   // set while it is in place
 	PausedForms   []string // by the config
@@ -39,83 +45,120 @@ type inboxPage struct {
 }
 
 type statusTab struct {
-	Status store.Status
+	Status Status
 	Count  int
 }
 
 // A requestView is a request with what a list shows of it.
 type requestView struct {
-	store.Request
+	Request
 	Heading, Summary string
-	Phone, Mail      string
-	Undelivered      []store.Notification
+	Phone, Mail      *Answer
+	Erasable         bool
+	Undelivered      []outbox.Pending
 }
 
 // Failed reports whether a notification of it has failed.
-func (r requestView) Failed() bool { return slices.ContainsFunc(r.Undelivered, hasFailed) }
+func (r requestView) Failed() bool { return slices.ContainsFunc(r.Undelivered, outbox.Pending.Failed) }
 
-func hasFailed(n store.Notification) bool { return n.LastError != "" }
+// headingOf returns the index of the answer that is most likely the customer's name, or -1.
+func headingOf(answers []Answer) int {
+	if i := slices.IndexFunc(answers, func(a Answer) bool { return a.Name == nameField }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(answers, func(a Answer) bool { return a.Type == "text" && a.Personal })
+}
 
-// viewOf takes the first personal text for the customer's name.
-func (d *Desk) viewOf(r store.Request, undelivered store.Undelivered) requestView {
-	view := requestView{Request: r, Undelivered: undelivered.Of(r)}
+func (f *Forms) viewOf(r Request, undelivered Undelivered) requestView {
+	view := requestView{Request: r, Undelivered: undelivered.Of(r), Heading: f.formTitle(r.Form), Erasable: r.Erased.IsZero()}
 	var rest []string
-	for _, a := range r.Answers {
+	heading := headingOf(r.Answers)
+	for i, a := range r.Answers {
+		view.Erasable = view.Erasable || f.personalToday(r.Form, a)
 		switch {
-		case a.Type == "phone" && view.Phone == "":
-			view.Phone = a.Value
-		case a.Type == "email" && view.Mail == "":
-			view.Mail = a.Value
-		case a.Type == "text" && a.Personal && view.Heading == "" && utf8.RuneCountInString(a.Value) <= 40:
+		case a.Type == "phone" && view.Phone == nil:
+			view.Phone = &a
+		case a.Type == "email" && view.Mail == nil:
+			view.Mail = &a
+		case i == heading && utf8.RuneCountInString(a.Value) <= maxHeading:
 			view.Heading = a.Value
 		default:
 			rest = append(rest, a.Value)
 		}
 	}
-	view.Heading, view.Summary = cmp.Or(view.Heading, d.formTitle(r.Form)), strings.Join(rest, " · ")
+	view.Summary = strings.Join(rest, " · ")
 	return view
 }
 
-func (d *Desk) formTitle(name string) string {
-	if entry := d.cfg.Forms.Get(name); entry != nil {
+func (f *Forms) formTitle(name string) string {
+	if entry := f.cfg.Forms.Get(name); entry != nil {
 		return cmp.Or(entry.Title, name)
 	}
 	return name
 }
 
 func (v *visit) inbox() error {
-	page := inboxPage{Status: store.Status(v.Value("status")), ConfigProblem: v.ConfigProblem()}
-	if !slices.Contains(store.Statuses(), page.Status) {
-		page.Status = store.StatusNew
-	}
-	counts, err := v.Store.CountRequests(v.Ctx)
+	typed, filter, err := v.search()
 	if err != nil {
 		return err
 	}
-	for _, status := range store.Statuses() {
+	counts, err := v.forms.countRequests(v.Ctx)
+	if err != nil {
+		return err
+	}
+	page := inboxPage{Status: filter.Status, Search: typed, Found: counts[filter.Status], ConfigProblem: v.ConfigProblem()}
+	for _, status := range Statuses() {
 		page.Tabs, page.Total = append(page.Tabs, statusTab{status, counts[status]}), page.Total+counts[status]
 	}
-	filter := store.Filter{Status: page.Status, Limit: requestsPerPage}
-	filter.Offset, page.Pager = v.Page(counts[page.Status], requestsPerPage)
-	requests, err := v.Store.Requests(v.Ctx, filter)
+	if err := v.listRequests(&page, filter); err != nil {
+		return err
+	}
+	failed, err := v.forms.Failed(v.Ctx, Request{})
 	if err != nil {
 		return err
 	}
-	undelivered, err := v.Store.Undelivered(v.Ctx)
-	if err != nil {
-		return err
+	page.FailedCount = len(failed)
+	for _, p := range slices.Backward(failed) {
+		if !slices.ContainsFunc(page.Failed, func(shown outbox.Pending) bool { return shown.Target == p.Target }) {
+			page.Failed = append(page.Failed, p)
+		}
 	}
-	for _, r := range requests {
-		page.Requests = append(page.Requests, v.Desk.viewOf(r, undelivered))
-	}
-	for _, waiting := range undelivered {
-		page.Failed = append(page.Failed, slices.DeleteFunc(slices.Clone(waiting), func(n store.Notification) bool { return !hasFailed(n) })...)
-	}
-	slices.SortFunc(page.Failed, func(a, b store.Notification) int { return b.Created.Compare(a.Created) })
 	if err := v.describeForms(&page); err != nil {
 		return err
 	}
 	return v.Render(inboxRoute, "inbox", web.Page{Title: v.Language.Pick("Inbox", "受信箱"), Data: page})
+}
+
+// listRequests adds the page that was asked for, of the requests that pass the filter.
+func (v *visit) listRequests(page *inboxPage, filter Filter) error {
+	if !page.Search.Active() {
+		filter.Limit = 1 // their number is known
+	}
+	found, err := v.forms.Requests(v.Ctx, filter)
+	if page.Search.Active() {
+		page.Found = len(found)
+	}
+	if len(found) == 0 || err != nil {
+		return err
+	}
+	page.Newest = found[0].Created.UnixMicro()
+	offset, pager := v.Page(page.Found, requestsPerPage)
+	if pager.Previous > 0 {
+		page.Newer = inboxQuery(page.Status, page.Search, pager.Previous)
+	}
+	if pager.Next > 0 {
+		page.Older = inboxQuery(page.Status, page.Search, pager.Next)
+	}
+	filter.Offset, filter.Limit = offset, requestsPerPage
+	requests, err := v.forms.Requests(v.Ctx, filter)
+	if err != nil {
+		return err
+	}
+	undelivered, err := v.forms.Undelivered(v.Ctx)
+	for _, r := range requests {
+		page.Requests = append(page.Requests, v.forms.viewOf(r, undelivered))
+	}
+	return err
 }
 
 // describeForms says what keeps requests from coming, or from being heard of.
@@ -128,14 +171,14 @@ func (v *visit) describeForms(page *inboxPage) (err error) {
 		if entry.Paused {
 			page.PausedForms = append(page.PausedForms, entry.Key)
 		}
-		if len(entry.Notify) == 0 {
+		if !v.forms.notifies(entry.Key) {
 			page.SilentForms = append(page.SilentForms, entry.Key)
 		}
 	}
-	if v.Desk.PausedByFile() {
+	if v.forms.PausedByFile() {
 		page.PauseFile = PauseFile
 	}
-	page.Paused, err = v.Store.Paused(v.Ctx)
+	page.Paused, err = v.forms.pausedByOwner(v.Ctx)
 	return err
 }
 
@@ -144,33 +187,42 @@ func (v *visit) receipt() string { return v.R.PathValue("receipt") }
 func requestRoute(receipt string) string { return "/admin/requests/" + receipt }
 
 func (v *visit) request() error {
-	request, err := v.Store.Request(v.Ctx, v.receipt())
+	request, err := v.forms.Request(v.Ctx, v.receipt())
 	if err != nil {
 		return err
 	}
-	undelivered, err := v.Store.Undelivered(v.Ctx)
+	undelivered, err := v.forms.Undelivered(v.Ctx)
 	if err != nil {
 		return err
 	}
 	// The title, which browsers keep in their history, names no customer.
 	return v.Render(inboxRoute, "request", web.Page{Title: request.Receipt, Data: struct {
 		requestView
-		Statuses []store.Status
+		Statuses []Status
 		MaxNote  int
-	}{v.Desk.viewOf(request, undelivered), store.Statuses(), maxNoteLength}})
+	}{v.forms.viewOf(request, undelivered), Statuses(), maxNoteLength}})
+}
+
+// status returns the status that a member of the form names.
+func (v *visit) status(member string) (Status, error) {
+	status := Status(v.Value(member))
+	if !slices.Contains(Statuses(), status) {
+		return "", v.Refuse(http.StatusBadRequest, "There is no such status.", "そのような状態はありません。")
+	}
+	return status, nil
 }
 
 func (v *visit) mark() error {
-	status := store.Status(v.Value("status"))
-	if !slices.Contains(store.Statuses(), status) {
-		return v.Refuse(http.StatusBadRequest, "There is no such status.", "そのような状態はありません。")
+	status, err := v.status("status")
+	if err != nil {
+		return err
 	}
 	if v.R.PostForm.Has("note") { // one that was still being written
 		if err := v.saveNote(); err != nil {
 			return err
 		}
 	}
-	if err := v.Store.Mark(v.Ctx, v.Actor, v.receipt(), status); err != nil {
+	if err := v.forms.Mark(v.Ctx, v.Actor, status, Request{Receipt: v.receipt()}); err != nil {
 		return err
 	}
 	return v.Done(requestRoute(v.receipt()), "marked")
@@ -189,17 +241,17 @@ func (v *visit) saveNote() error {
 		return v.Refuse(http.StatusUnprocessableEntity, "A note can have %d characters. Go back and shorten it.",
 			"メモは %d 文字までです。前の画面に戻って短くしてください。", maxNoteLength)
 	}
-	err := v.Store.SetNote(v.Ctx, v.Actor, v.receipt(), note)
-	if errors.Is(err, store.ErrErased) {
+	err := v.forms.SetNote(v.Ctx, v.Actor, v.receipt(), note)
+	if errors.Is(err, ErrErased) {
 		return v.Refuse(http.StatusConflict, "This request has been erased, and takes no note.", "個人情報を消去した依頼には、メモを残せません。")
 	}
 	return err
 }
 
 func (v *visit) eraseRequest() error {
-	request, err := v.Store.Request(v.Ctx, v.receipt())
+	request, err := v.forms.Request(v.Ctx, v.receipt())
 	if err == nil {
-		_, err = v.Store.Erase(v.Ctx, v.Actor, request.Receipt)
+		_, err = v.forms.Erase(v.Ctx, v.Actor, request.Receipt)
 	}
 	if err != nil {
 		return err
@@ -208,7 +260,7 @@ func (v *visit) eraseRequest() error {
 }
 
 func (v *visit) eraseCustomer() error {
-	erased, err := v.Desk.Erase(v.Ctx, v.Actor, v.Value("who"))
+	erased, err := v.forms.Erase(v.Ctx, v.Actor, v.Value("who"))
 	if _, failed := errors.AsType[*store.Error](err); failed {
 		return err
 	}
@@ -221,7 +273,7 @@ func (v *visit) eraseCustomer() error {
 }
 
 func (v *visit) export() error {
-	requests, err := v.Store.Requests(v.Ctx, store.Filter{})
+	requests, err := v.forms.Requests(v.Ctx, Filter{})
 	if err != nil {
 		return err
 	}
@@ -236,7 +288,7 @@ func (v *visit) export() error {
 }
 
 func (v *visit) retry() error {
-	if _, err := v.Store.RetryNotifications(v.Ctx, v.Actor, ""); err != nil {
+	if _, err := v.forms.Retry(v.Ctx, v.Actor, Request{}); err != nil {
 		return err
 	}
 	return v.Done(inboxRoute, "retried")
@@ -248,12 +300,12 @@ const testTimeout = 25 * time.Second
 func (v *visit) sendTest() error {
 	ctx, cancel := context.WithTimeout(v.Ctx, testTimeout)
 	defer cancel()
-	return v.Render(inboxRoute, "trials", web.Page{Title: v.Language.Pick("Test notification", "テスト通知"), Data: v.Desk.SendTest(ctx)})
+	return v.Render(inboxRoute, "trials", web.Page{Title: v.Language.Pick("Test notification", "テスト通知"), Data: v.forms.SendTest(ctx)})
 }
 
 func (v *visit) pause() error {
 	paused := v.Value("paused") == "yes"
-	if err := v.Store.SetPaused(v.Ctx, v.Actor, paused); err != nil {
+	if err := v.forms.SetPaused(v.Ctx, v.Actor, paused); err != nil {
 		return err
 	}
 	if paused {

@@ -7,13 +7,12 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
 // view says how the public pages show a form.
-func (d *Desk) view(entry config.Form, catalogs *catalog.Set) pages.View {
-	t := &tool{Desk: d, form: entry}
+func (f *Forms) view(entry config.Form, catalogs *catalog.Set) pages.View {
+	t := &tool{Forms: f, form: entry}
 	view := pages.View{
 		Icon: "mail", Featured: true, ForAssistants: true,
 		Boxes: map[string]func(*pages.Visit, *pages.Control){}, Preview: t.showPreview, Receipt: t.showReceipt,
@@ -28,7 +27,7 @@ func (d *Desk) view(entry config.Form, catalogs *catalog.Set) pages.View {
 
 // showPreview says all that previewText does, with an item's rows as a table.
 func (t *tool) showPreview(v *pages.Visit, preview madoguchi.Preview) []pages.Passage {
-	answers := preview.Data.(*store.Submission).Answers
+	answers := preview.Data.(*Submission).Answers
 	passages := []pages.Passage{{Text: t.previewHeading()}}
 	for _, a := range answers {
 		passage := pages.Passage{Label: a.Label, Text: a.Value}

@@ -12,7 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 )
 
 // A Quote is what a catalog says of an item at one moment.
@@ -28,7 +28,7 @@ type Quote struct {
 const maxQuoteLines = 20
 
 // QuoteLines returns the rows saved with an answer, each as "column: value, …".
-func QuoteLines(a store.Answer) []string {
+func QuoteLines(a Answer) []string {
 	var quote Quote
 	if json.Unmarshal(a.Quote, &quote) != nil {
 		return nil
@@ -65,7 +65,7 @@ func rowLine(row jsontext.Value) string {
 
 // Describe writes answers as lines for a person. An answer's further lines are
 // indented, so that none can pass for another field.
-func Describe(answers []store.Answer) string {
+func Describe(answers []Answer) string {
 	var text strings.Builder
 	for _, a := range answers {
 		text.WriteString(a.Label + ": " + strings.ReplaceAll(a.Value, "\n", "\n    ") + "\n")
@@ -81,18 +81,30 @@ type Record struct {
 	Receipt string                    `json:"receipt"`
 	Form    string                    `json:"form"`
 	Created time.Time                 `json:"created_at"`
-	Status  store.Status              `json:"status"`
+	Status  Status                    `json:"status"`
 	Fields  map[string]jsontext.Value `json:"fields"`
 	Quotes  map[string]jsontext.Value `json:"quotes,omitempty"`
 	Note    string                    `json:"owner_note,omitzero"`
 	Reached time.Time                 `json:"reached_owner_at,omitzero"`
 	Erased  time.Time                 `json:"erased_at,omitzero"`
 
-	Undelivered []store.Notification `json:"undelivered,omitempty"`
+	Undelivered []undeliveredRecord `json:"undelivered,omitempty"`
 }
 
-// RecordOf returns a request's record, without its undelivered notifications.
-func RecordOf(r store.Request) Record {
+type undeliveredRecord struct {
+	ID       string    `json:"id"`
+	Form     string    `json:"form"`
+	Receipt  string    `json:"receipt,omitzero"` // of its request, or else
+	Digest   string    `json:"digest,omitzero"`  // the day of the digest that reports it
+	Target   string    `json:"target"`
+	Created  time.Time `json:"created_at"`
+	Attempts int       `json:"attempts"`
+	Error    string    `json:"error,omitzero"`
+	Parked   bool      `json:"parked,omitzero"`
+}
+
+// RecordOf returns a request's record, with the notices that it waits for.
+func RecordOf(r Request, undelivered []outbox.Pending) Record {
 	record := Record{
 		Receipt: r.Receipt, Form: r.Form, Created: r.Created, Status: r.Status, Note: r.Note, Reached: r.Reached, Erased: r.Erased,
 		Fields: map[string]jsontext.Value{}, Quotes: map[string]jsontext.Value{},
@@ -105,6 +117,16 @@ func RecordOf(r store.Request) Record {
 		if a.Quote != nil {
 			record.Quotes[a.Name] = a.Quote
 		}
+	}
+	for _, p := range undelivered {
+		u := undeliveredRecord{
+			ID: p.ID, Form: r.Form, Digest: dayOfDigest(r.Digest), Target: p.Target,
+			Created: p.Created, Attempts: p.Attempts, Error: p.LastError, Parked: p.Parked(),
+		}
+		if r.Digest == "" {
+			u.Receipt = r.Receipt
+		}
+		record.Undelivered = append(record.Undelivered, u)
 	}
 	return record
 }

@@ -15,31 +15,30 @@ import (
 
 // Setup adds a tool for each of `forms:`, and the console's inbox.
 func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error {
-	d, err := NewDesk(b.Config, b.Store)
+	f, err := New(b.Config, b.Store, b.Outbox)
 	if err != nil {
 		return err
 	}
-	b.OnServe(func() { b.Store.HandleNotifications(d.Deliver) })
-	b.Health(d.examineDeliveries)
-	b.Health(func(ctx context.Context, r *check.Report) { d.examineForms(ctx, r, b.Mode) })
-	b.Console(d.inboxSection)
+	b.Health(f.examineDeliveries)
+	b.Health(func(ctx context.Context, r *check.Report) { f.examineForms(ctx, r, b.Mode) })
+	b.Console(f.inboxSection)
 
 	sources := Sources{Calendars: calendars, Quote: quoteFrom(catalogs)}
 	for _, entry := range b.Config.Forms {
-		if err := d.AddTool(b.Server, entry, sources); err != nil {
+		if err := f.AddTool(b.Server, entry, sources); err != nil {
 			return err
 		}
 		if err := b.Adjust(entry.Place, entry.ToolOptions, entry.Key); err != nil {
 			return err
 		}
-		view := d.view(entry, catalogs)
+		view := f.view(entry, catalogs)
 		b.Pages(func(views pages.Views) { views.Tools[entry.Key] = view })
-		if len(entry.Notify) == 0 && !entry.Off() {
+		if !f.notifies(entry.Key) && !entry.Off() {
 			b.Notice("The form %s notifies no one. Its requests are stored, and `madoguchi requests list` shows them; add `notify:` to hear of each.",
 				"フォーム %s には通知先がありません。依頼は保存され、`madoguchi requests list` で確認できます。通知を受け取るには `notify:` を追加してください。", entry.Key)
 		}
 	}
-	if len(b.Config.Forms) > 0 && d.PausedByFile() {
+	if len(b.Config.Forms) > 0 && f.PausedByFile() {
 		b.Notice("Forms take no requests while %s is beside the config.", "設定ファイルの隣に %s がある間、フォームは受付を停止します。", PauseFile)
 	}
 	return nil

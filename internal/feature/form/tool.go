@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -25,21 +25,22 @@ type receipt struct {
 }
 
 type tool struct {
-	*Desk
-	form   config.Form
-	fields []*question
+	*Forms
+	form      config.Form
+	questions []*question
+	server    *madoguchi.Server // whose limits tell sources apart
 }
 
-// AddTool adds a form's tool to a server, whose Ledger must be the desk's store.
-func (d *Desk) AddTool(server *madoguchi.Server, form config.Form, sources Sources) error {
-	t := &tool{Desk: d, form: form}
+// AddTool adds a form's tool to a server, whose Ledger must be the forms' store.
+func (f *Forms) AddTool(server *madoguchi.Server, form config.Form, sources Sources) error {
+	t := &tool{Forms: f, form: form, server: server}
 	var arguments []madoguchi.Field
 	for _, declared := range form.Fields {
-		f, err := newField(declared, d.lang, sources)
+		q, err := newQuestion(declared, f.lang, sources)
 		if err != nil {
 			return err
 		}
-		t.fields, arguments = append(t.fields, f), append(arguments, f.Argument())
+		t.questions, arguments = append(t.questions, q), append(arguments, q.Argument())
 	}
 	return form.Wrap(madoguchi.AddDynamicTool(server, madoguchi.Tool{
 		Name:  form.Key,
@@ -48,7 +49,8 @@ func (d *Desk) AddTool(server *madoguchi.Server, form config.Form, sources Sourc
 			" Takes only details that the customer gave. The request has been sent only when the result holds a receipt.",
 		Category:      "form",
 		Risk:          madoguchi.Confirm,
-		OpenWorld:     len(form.Notify) > 0,
+		OpenWorld:     f.notifies(form.Key),
+		Destructive:   f.notifies(form.Key), // a message cannot be taken back
 		Log:           madoguchi.LogNames,
 		Fields:        arguments,
 		Preview:       t.preview,
@@ -62,7 +64,7 @@ func (t *tool) preview(ctx context.Context, args madoguchi.Args) (madoguchi.Prev
 	if err != nil {
 		return madoguchi.Preview{}, err
 	}
-	if err := t.store.Admit(ctx, sub); err != nil {
+	if _, err := t.admit(ctx, sub); err != nil {
 		return madoguchi.Preview{}, t.refusal(err)
 	}
 	// The basis is what the arguments alone do not settle.
@@ -75,28 +77,22 @@ func (t *tool) preview(ctx context.Context, args madoguchi.Args) (madoguchi.Prev
 	return madoguchi.Preview{Text: t.previewText(sub.Answers), Basis: basis.String(), Data: sub}, nil
 }
 
-func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*store.Submission, error) {
-	sub := &store.Submission{
-		Form: t.form.Key, By: store.ActorOf(ctx), Zone: date.Zone(),
-		Paused: t.form.Paused || t.PausedByFile(), ContactLimit: t.form.PerCustomer, DailyCap: t.form.DailyCap,
+func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*Submission, error) {
+	from, err := t.sourceOf(ctx, &madoguchi.RequestOf(ctx).Caller, t.server.Listing().Options().Limits)
+	if err != nil {
+		return nil, t.refusal(err)
 	}
-	for _, target := range t.targets[t.form.Key] {
-		sub.Targets = append(sub.Targets, target.Name())
-	}
-	for _, f := range t.fields {
-		value := args.Value(f.Name)
+	sub := &Submission{Form: &t.form, By: store.ActorOf(ctx), source: from}
+	for _, q := range t.questions {
+		value := args.Value(q.Name)
 		if value == nil {
 			continue
 		}
-		a, err := f.answer(ctx, value)
+		a, err := q.answer(ctx, value)
 		if err != nil {
 			return nil, err
 		}
 		sub.Answers = append(sub.Answers, a)
-		if f.Kind.Contact {
-			contact, _ := field.ContactKey(a.Value)
-			sub.Contacts = append(sub.Contacts, contact)
-		}
 	}
 	if len(sub.Answers) == 0 {
 		return nil, t.lang.Errorf(madoguchi.Invalid, "Please fill in at least one field.", "項目をひとつ以上入力してください。")
@@ -104,7 +100,7 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*store.Subm
 	return sub, nil
 }
 
-func (t *tool) previewText(answers []store.Answer) string {
+func (t *tool) previewText(answers []Answer) string {
 	text := t.previewHeading() + "\n"
 	if t.form.Title != "" {
 		text += "\n" + t.form.Title
@@ -118,7 +114,7 @@ func (t *tool) previewHeading() string {
 }
 
 // previewNotes are the catalogs' notes, and what becomes of personal details.
-func (t *tool) previewNotes(answers []store.Answer) []string {
+func (t *tool) previewNotes(answers []Answer) []string {
 	var notes, personal []string
 	for _, a := range answers {
 		var quote Quote
@@ -130,29 +126,53 @@ func (t *tool) previewNotes(answers []store.Answer) []string {
 		}
 	}
 	if personal != nil {
-		notes = append(notes, fmt.Sprintf(t.lang.Pick("Your personal details (%s) are %s", "個人情報（%s）は、%s"),
-			strings.Join(personal, t.lang.Pick(", ", "、")), t.retentionRule()))
+		notes = append(notes, t.lang.Sprintf(
+			"Your personal details (%s) are erased from this server %s after the shop is first notified of the request or marks it, "+
+				"and kept until then. The shop keeps its own copy of a notification.",
+			"個人情報（%s）は、お店に通知が届くか、お店が対応状況を記録してから %s後に、このサーバーから消去されます（それまでは保管されます）。"+
+				"お店に届いた通知は、お店が管理します。",
+			strings.Join(personal, t.lang.Pick(", ", "、")), period(t.cfg.Retention)))
 	}
 	return notes
 }
 
+func period(d config.Duration) bilingual.Text {
+	const day = 24 * time.Hour
+	switch {
+	case d.Duration == day:
+		return bilingual.Text{EN: "1 day", JA: "1 日"}
+	case d.Duration%day == 0:
+		return bilingual.Sprintf("%d days", "%d 日", int(d.Duration/day))
+	default:
+		return bilingual.Text{EN: d.String(), JA: d.String()}
+	}
+}
+
 func (t *tool) submit(ctx context.Context, _ madoguchi.Args) (receipt, error) {
-	number, err := t.store.Submit(ctx, madoguchi.PreviewOf(ctx).Data.(*store.Submission))
+	number, err := t.Submit(ctx, madoguchi.PreviewOf(ctx).Data.(*Submission))
 	if err != nil {
 		return receipt{}, t.refusal(err)
 	}
-	message := fmt.Sprintf(t.lang.Pick("Your request has been received. Its receipt number is %s.", "ご依頼を受け付けました。受付番号は %s です。"), number)
+	message := t.lang.Sprintf("Your request has been received. Its receipt number is %s.", "ご依頼を受け付けました。受付番号は %s です。", number)
 	return receipt{Status: "submitted", Receipt: number, Message: strings.TrimSpace(message + " " + t.form.Reply)}, nil
 }
 
-// refusal words the store's error for the customer.
+// refusal words an error of admit or Submit for the customer.
 func (t *tool) refusal(err error) error {
+	if tooFast, ok := errors.AsType[tooFastError](err); ok {
+		minutes := int(tooFast.wait/time.Minute) + 1
+		refusal := t.lang.Errorf(madoguchi.RateLimited,
+			"Too many requests have come from this network address, so nothing was sent. Please try again in %d minutes, or contact the shop directly.",
+			"この接続元からのご依頼が多すぎるため、送信していません。%d 分後にもう一度お試しいただくか、お店に直接ご連絡ください。", minutes)
+		refusal.RetryAfter = time.Duration(minutes) * time.Minute
+		return refusal
+	}
 	switch {
-	case errors.Is(err, store.ErrPaused):
+	case errors.Is(err, errPaused):
 		return t.lang.Errorf(madoguchi.Unavailable,
 			"Sorry, we are not taking requests just now, so nothing was sent. Please try another day, or contact the shop directly.",
 			"申し訳ありませんが、現在は受付を停止しているため、送信していません。日を改めるか、お店に直接ご連絡ください。")
-	case errors.Is(err, store.ErrContactLimit):
+	case errors.Is(err, errContactLimit):
 		return t.lang.Errorf(madoguchi.RateLimited,
 			"This phone number or mail address has reached its limit of requests for 24 hours, so nothing was sent. Please wait for the shop's reply, or contact it directly.",
 			"この電話番号またはメールアドレスからのご依頼が 24 時間の上限に達したため、送信していません。お店からの連絡をお待ちいただくか、直接ご連絡ください。")

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +24,9 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/test/storetest"
 )
 
 const visitForm = `
@@ -48,12 +51,14 @@ forms:
 
 type answers map[string]string
 
-// A shop is a desk on a server, with a catalog of one item and a webhook.
+// A shop is forms on a server, with a catalog of one item and a webhook.
 type shop struct {
-	*testing.T
+	*storetest.Database
 	dir    string
 	store  *store.Store
-	desk   *Desk
+	forms  *Forms
+	caller madoguchi.Caller
+	limits madoguchi.Limits
 	server *madoguchi.Server
 	price  int
 	hook   string
@@ -69,8 +74,14 @@ func (s *shop) Write(line []byte) (int, error) {
 	return s.log.Write(line)
 }
 
-func newShop(t *testing.T, more string) *shop {
-	s := &shop{T: t, dir: t.TempDir(), price: 100000}
+func newShop(t *testing.T, more string) *shop { return shopOn(storetest.SQLite(t, Part{}), more) }
+
+func onBothEngines(t *testing.T, more string, test func(*shop)) {
+	storetest.OnBothEngines(t, func(db *storetest.Database) { test(shopOn(db, more)) }, Part{})
+}
+
+func shopOn(db *storetest.Database, more string) *shop {
+	s := &shop{Database: db, dir: db.TempDir(), price: 100000, caller: madoguchi.Caller{Local: true}}
 	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		if r.URL.Path == "/wrong" {
@@ -81,8 +92,9 @@ func newShop(t *testing.T, more string) *shop {
 		defer s.mu.Unlock()
 		s.posts = append(s.posts, r.URL.Path+" "+string(body))
 	}))
-	s.hook, s.store = hook.URL, store.New(store.Options{Dir: s.dir, Log: slog.New(slog.NewTextHandler(s, nil))})
-	t.Cleanup(func() { hook.Close(); s.ok(s.store.Close()) })
+	db.Cleanup(hook.Close)
+	db.Options.Log = slog.New(slog.NewTextHandler(s, nil))
+	s.hook, s.store = hook.URL, db.Open()
 	s.load(more)
 	return s
 }
@@ -90,13 +102,15 @@ func newShop(t *testing.T, more string) *shop {
 // load reads visitForm followed by more, in which HOOK is the webhook's address.
 func (s *shop) load(more string) {
 	cfg, err := config.Parse(filepath.Join(s.dir, "madoguchi.yaml"), []byte(visitForm+strings.ReplaceAll(more, "HOOK", s.hook)))
-	s.ok(err)
-	s.desk, err = NewDesk(cfg, s.store)
-	s.ok(err)
-	s.store.HandleNotifications(s.desk.Deliver)
-	s.server = madoguchi.NewServer(madoguchi.Options{Ledger: s.store, Audit: s, Logger: slog.New(slog.NewTextHandler(s, nil))})
-	s.ok(s.desk.AddTool(s.server, cfg.Forms[0], Sources{Calendars: calendar.BuiltIn(calendar.Holidays{}), Quote: s.quote}))
-	s.ok(s.server.UpdateTool("visit", func(t *madoguchi.Tool) { t.Log = madoguchi.LogValues }))
+	s.OK(err)
+	out, err := outbox.New(cfg, s.store)
+	s.OK(err)
+	s.forms, err = New(cfg, s.store, out)
+	s.OK(err)
+	out.Serve()
+	s.server = madoguchi.NewServer(madoguchi.Options{Ledger: s.store, Limits: s.limits, Audit: s, Logger: slog.New(slog.NewTextHandler(s, nil))})
+	s.OK(s.forms.AddTool(s.server, cfg.Forms[0], Sources{Calendars: calendar.BuiltIn(calendar.Holidays{}), Quote: s.quote}))
+	s.OK(s.server.UpdateTool("visit", func(t *madoguchi.Tool) { t.Log = madoguchi.LogValues }))
 }
 
 func (s *shop) quote(_ context.Context, _, item string) (Quote, error) {
@@ -106,11 +120,21 @@ func (s *shop) quote(_ context.Context, _, item string) (Quote, error) {
 	return Quote{ID: "B1", Name: "PCX", Note: "Estimates.", Rows: []jsontext.Value{fmt.Appendf(nil, `{"状態":"良","memo":null,"価格":%d}`, s.price)}}, nil
 }
 
-func (s *shop) ok(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
+// from makes the next calls come from an address.
+func (s *shop) from(address string) {
+	s.caller = madoguchi.Caller{Address: netip.MustParseAddr(address)}
+}
+
+// drain runs every job, whenever it is due, and returns the posts that they made.
+func (s *shop) drain() []string {
+	_, err := s.store.Exec(s.Context(), `UPDATE river_job SET scheduled_at = '2020-01-01 00:00:00'`)
+	s.OK(err)
+	s.OK(s.store.Drain(s.Context()))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	posts := s.posts
+	s.posts = nil
+	return posts
 }
 
 // call sends a valid request with changes, and returns the result or {"error": …}.
@@ -118,13 +142,13 @@ func (s *shop) call(changes answers, token string) answers {
 	arguments := answers{"model": "PCX", "name": "山田太郎", "phone": "09012345678", "confirmation_token": token}
 	maps.Copy(arguments, changes)
 	raw, err := json.Marshal(arguments)
-	s.ok(err)
-	result, err := s.server.Call(s.Context(), &madoguchi.Request{Name: "visit", Arguments: raw})
+	s.OK(err)
+	result, err := s.server.Call(s.Context(), &madoguchi.Request{Name: "visit", Arguments: raw, Caller: s.caller})
 	if err != nil {
 		return answers{"error": err.Error()}
 	}
 	var out answers
-	s.ok(json.Unmarshal(result.Structured, &out))
+	s.OK(json.Unmarshal(result.Structured, &out))
 	return out
 }
 
@@ -136,9 +160,9 @@ func (s *shop) submit(changes answers) answers {
 	return s.call(changes, preview["confirmation_token"])
 }
 
-func (s *shop) requests() []store.Request {
-	requests, err := s.store.Requests(s.Context(), store.Filter{})
-	s.ok(err)
+func (s *shop) requests() []Request {
+	requests, err := s.forms.Requests(s.Context(), Filter{})
+	s.OK(err)
 	return requests
 }
 
@@ -164,7 +188,7 @@ func TestPreviewShowsWhatIsStoredAndSent(t *testing.T) {
 	done := s.call(changes, preview["confirmation_token"])
 	s.wantIn(done["status"]+done["message"], "submitted", done["receipt"], "We call within a day.")
 	s.price = 1
-	s.ok(s.store.Drain(t.Context()))
+	s.OK(s.store.Drain(t.Context()))
 	s.wantIn(strings.Join(s.posts, ""), done["receipt"], `"km":12000`, `"name":"山田太郎"`, `"価格":100000`)
 }
 
@@ -200,9 +224,8 @@ func TestRefusalsAreSentencesThatQuoteNothing(t *testing.T) {
 
 func TestOnlyAUsedTokenOutlivesTenMinutes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &shop{T: t, dir: t.TempDir()}
-		s.store = store.New(store.Options{Dir: s.dir})
-		defer s.store.Close()
+		s := &shop{Database: storetest.SQLite(t), dir: t.TempDir()}
+		s.store = s.Open()
 		s.load("")
 		visit := answers{"day": "2000-01-05"} // the clock starts on 2000-01-01
 		used, unused := s.call(visit, "")["confirmation_token"], s.call(nil, "")["confirmation_token"]
@@ -243,23 +266,23 @@ func TestPauseByFileConfigAndSwitch(t *testing.T) {
 	used, unused := s.call(nil, "")["confirmation_token"], s.call(answers{"name": "b"}, "")["confirmation_token"]
 	receipt := s.call(nil, used)["receipt"]
 
-	s.ok(os.WriteFile(filepath.Join(s.dir, PauseFile), nil, 0o600))
+	s.OK(os.WriteFile(filepath.Join(s.dir, PauseFile), nil, 0o600))
 	s.wantIn(s.call(answers{"name": "b"}, unused)["error"], "not taking requests")
 	if s.call(nil, used)["receipt"] != receipt {
 		t.Error("a pause hid an earlier receipt")
 	}
-	s.ok(os.Remove(filepath.Join(s.dir, PauseFile)))
+	s.OK(os.Remove(filepath.Join(s.dir, PauseFile)))
 	s.wantIn(s.call(answers{"name": "b"}, unused)["status"], "submitted")
 
 	s.load("    paused: true\n")
 	s.wantIn(s.submit(answers{"name": "c"})["error"], "not taking requests")
 }
 
-func TestMendedTargetGetsWhatWasWaitingAndLogsHoldNothingPersonal(t *testing.T) {
+func TestCorrectedTargetGetsWhatWasWaitingAndLogsHoldNothingPersonal(t *testing.T) {
 	s := newShop(t, "    notify: [{webhook: HOOK/first}, {webhook: HOOK/wrong}]\n")
 	receipt := s.submit(answers{"email": "yamada@example.com", "where": "東京都港区芝公園"})["receipt"]
-	s.ok(s.store.Drain(t.Context()))
-	failed, _ := s.store.Notifications(t.Context())
+	s.OK(s.store.Drain(t.Context()))
+	failed, _ := s.forms.Failed(t.Context(), Request{})
 	s.server.Flush()
 	s.wantIn(s.log.String(), "404", `"model":"PCX"`)
 	for _, personal := range []string{"山田", "1234-5678", "yamada", "芝公園"} {
@@ -268,74 +291,27 @@ func TestMendedTargetGetsWhatWasWaitingAndLogsHoldNothingPersonal(t *testing.T) 
 		}
 	}
 
-	s.load("    notify: [{webhook: HOOK/first}, {webhook: HOOK/mended, format: slack}]\n")
-	_, err := s.store.RetryNotifications(t.Context(), store.Actor{}, receipt)
-	s.ok(err)
-	s.ok(s.store.Drain(t.Context()))
+	s.load("    notify: [{webhook: HOOK/first}, {webhook: HOOK/corrected, format: slack}]\n")
+	s.OK(s.store.Drain(t.Context()))
 	if len(s.posts) != 2 {
 		t.Fatalf("posts: %q", s.posts)
 	}
-	s.wantIn(s.posts[1], "/mended ", receipt, "name: 山田太郎", "価格: 100000")
+	s.wantIn(s.posts[1], "/corrected ", receipt, "name: 山田太郎", "価格: 100000")
 }
 
-func TestDigestAndTestMessages(t *testing.T) {
-	s := newShop(t, "    daily_cap: 1\n    notify: [{webhook: HOOK/chat, format: google_chat}]\n")
-	s.submit(nil)
-	late := s.submit(answers{"name": "late"})["receipt"]
-	s.ok(s.store.Drain(t.Context()))
-	waiting, _ := s.store.Notifications(t.Context())
-	s.ok(s.desk.Deliver(t.Context(), &store.Delivery{Notification: waiting[0], Requests: s.requests()[:1], Total: 1500}))
-	s.ok(s.desk.SendTest(t.Context())[0].Err)
-	s.ok(s.desk.CheckTargets(t.Context())[0].Err)
-	if len(s.posts) != 3 {
-		t.Fatalf("posts: %q", s.posts)
-	}
-	s.wantIn(s.posts[0], "reached its daily cap")
-	s.wantIn(s.posts[1], "1500 more", late, "cut short")
-	s.wantIn(s.posts[2], "This is a test")
-}
-
-func TestADigestCountsAsCarriedOnlyWhatTheChatHadRoomFor(t *testing.T) {
-	s := newShop(t, "    per_customer: 0\n    notify: [{webhook: HOOK/chat, format: discord}]\n")
-	for i := range 6 {
-		s.submit(answers{"km": fmt.Sprint(i), "note": strings.Repeat("あ", 1000)})
-	}
-	digest := &store.Delivery{Notification: store.Notification{Form: "visit", Digest: "2027-01-04"}, Requests: s.requests(), Total: 6}
-	s.ok(s.desk.Deliver(t.Context(), digest))
-	if carried := len(digest.Requests); carried != 3 || strings.Count(s.posts[0], "Receipt: ") != carried {
-		t.Errorf("%d count as carried by %s", carried, s.posts[0])
-	}
-	s.wantIn(s.posts[0], "6 more", "cut short")
-}
-
-func TestAProcessWithAnOlderConfigLeavesANewTargetAlone(t *testing.T) {
-	s := newShop(t, "    notify: [{webhook: HOOK/old}]\n")
-	stale := s.desk
-	stale.made = stale.made.Add(-time.Hour)
-	s.load("    notify: [{webhook: HOOK/new}]\n")
-	s.submit(nil)
-	waiting, _ := s.store.Notifications(t.Context())
-	delivery := &store.Delivery{Notification: waiting[0], Requests: s.requests()}
-	if delivery.Created = time.Now(); stale.Deliver(t.Context(), delivery) == nil || len(s.posts) > 0 {
-		t.Fatalf("posts: %q", s.posts)
-	}
-	delivery.Created = delivery.Created.Add(-reloadPatience) // the other config was the older one after all
-	s.ok(stale.Deliver(t.Context(), delivery))
-}
-
-func TestEraseTakesAnySpelling(t *testing.T) {
-	s := newShop(t, "")
-	for i, spell := range []func(receipt string) string{
-		strings.ToLower,
-		func(string) string { return "+81 90 1234 5678" },
-		func(string) string { return "YAMADA@example.com" },
-	} {
-		receipt := s.submit(answers{"email": "Yamada@Example.com", "km": fmt.Sprint(i)})["receipt"]
-		if erased, err := s.desk.Erase(t.Context(), store.Actor{}, spell(receipt)); err != nil || len(erased) != 1 {
-			t.Errorf("%s: erased %v, %v", spell(receipt), erased, err)
+func TestOnlyAFormThatNotifiesIsDestructive(t *testing.T) {
+	for more, want := range map[string]bool{"": false, "    notify: [{mail: a@shop.example}]\n": true, "notify: [{mail: a@shop.example}]\n": true} {
+		if hints := newShop(t, more).server.Listing().Tool("visit").Hints(); hints.Destructive != want || hints.OpenWorld != want {
+			t.Errorf("%q: got %+v", more, hints)
 		}
 	}
-	if _, err := s.desk.Erase(t.Context(), store.Actor{}, "山田太郎"); err == nil {
-		t.Error("a name is no way to find a customer, and that must be said")
+}
+
+func TestTestMessageGoesToEveryTarget(t *testing.T) {
+	s := newShop(t, "    notify: [{webhook: HOOK/chat, format: google_chat}]\nnotify: [{webhook: HOOK/wrong}]\n")
+	trials := s.forms.SendTest(t.Context())
+	if len(trials) != 2 || len(s.posts) != 1 || trials[1].Problem != "" {
+		t.Fatalf("trials %+v, posts %q", trials, s.posts)
 	}
+	s.wantIn(s.posts[0]+trials[0].Problem, "This is a test", "404")
 }

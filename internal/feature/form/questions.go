@@ -9,7 +9,6 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 // Sources are what fields are checked against.
@@ -23,7 +22,7 @@ type Sources struct {
 // A question is one field of a form.
 type question struct{ *field.Field }
 
-func newField(declared config.FormField, lang madoguchi.Language, sources Sources) (*question, error) {
+func newQuestion(declared config.FormField, lang madoguchi.Language, sources Sources) (*question, error) {
 	f, err := declared.Build(field.Env{Language: lang, Calendars: sources.Calendars, Item: sources.item})
 	return &question{f}, err
 }
@@ -38,9 +37,9 @@ func (s Sources) item(ctx context.Context, catalog, item string) (field.Value, e
 }
 
 // answer returns a valid argument as it is shown and stored.
-func (q *question) answer(ctx context.Context, argument any) (store.Answer, error) {
+func (q *question) answer(ctx context.Context, argument any) (Answer, error) {
 	value, err := q.Resolve(ctx, argument)
-	return store.Answer{
+	return Answer{
 		Name: q.Name, Label: q.Heading(), Type: q.Kind.Name, Personal: q.Personal, Value: value.Text, Quote: value.Detail,
 	}, err
 }
