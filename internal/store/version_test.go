@@ -3,6 +3,7 @@ package store
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,5 +80,25 @@ func TestOnlyOneFileKnowsRiversTables(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// The SQLite driver is generated against one version of libc, and its
+// documentation allows no other. Another dependency may ask for a newer one.
+func TestLibcIsTheVersionThatSQLiteAsksFor(t *testing.T) {
+	list := func(format, module string) string {
+		out, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", format, module).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.TrimSpace(string(out))
+	}
+	asked, err := os.ReadFile(list("{{.GoMod}}", "modernc.org/sqlite"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	used := list("{{.Path}} {{.Version}}", "modernc.org/libc")
+	if !strings.Contains(string(asked), used+"\n") {
+		t.Errorf("we use %s; hold back whatever needs that, since the driver's go.mod says:\n%s", used, asked)
 	}
 }
