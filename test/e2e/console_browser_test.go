@@ -74,6 +74,11 @@ func TestConsoleInABrowser(t *testing.T) {
 			inspect("request")
 			b.Follow(".back")
 			inspect("inbox")
+			b.Do(chromedp.Click(chromedp.CSS(".many summary")))
+			b.Do(chromedp.Click(chromedp.CSS(".tick input")))
+			inspect("inbox-many")
+			b.Follow("[value=ticked]")
+			holds(t, b.Text("[href$=spam]"), "1")
 
 			prices := strings.NewReplacer(",極上,98000,", ",極上,980000,", ",良好,80000,", ",良好,84000,", "B002,", "B999,").Replace(s.read("prices.csv"))
 			s.write("2月の価格表.csv", prices)

@@ -253,6 +253,12 @@ func TestStdioNotifiesEvenIfItsInputEndsAtOnce(t *testing.T) {
 	}
 }
 
+func TestAPublicFormOfAPrivateCatalogIsPointedOut(t *testing.T) {
+	s := newShop(t, visitConfig+"      tea: item\ncatalogs: {teas: {file: teas.csv, name: name, show: [price], scope: staff}}\n")
+	s.write("teas.csv", consolePrices)
+	s.serve().log.await(t, "The form visit is public and the catalog teas is not")
+}
+
 func TestMarkingStartsRetention(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, visitConfig+"    risk: write\nretention: 1ms\n")

@@ -19,8 +19,8 @@ import (
 // Its name starts with its day.
 const (
 	digestNotice = "digest"
-	// digestDelay leaves five minutes for cron, within the quarter of an hour that is promised.
-	digestDelay = 9 * time.Minute
+	// digestDelay and the ten minutes of a bundle's cron stay within a quarter of an hour.
+	digestDelay = 4 * time.Minute
 	maxPerPart  = 1000
 )
 

@@ -75,7 +75,7 @@ func TestADigestCarriesEveryRequestWithinAQuarterOfAnHour(t *testing.T) {
 		receipts := s.flood(10, strings.Repeat("あ", 1000))
 		var due time.Time
 		s.OK(s.store.Scan(s.Context(), `SELECT scheduled_at FROM river_job ORDER BY scheduled_at DESC LIMIT 1`, nil, &due))
-		const cron = 5 * time.Minute
+		const cron = 10 * time.Minute
 		if wait := due.Sub(s.store.Now()); wait < time.Minute || wait+cron > 15*time.Minute {
 			s.Errorf("the digest is due in %v", wait)
 		}

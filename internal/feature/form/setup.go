@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
@@ -38,10 +39,31 @@ func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error
 				"フォーム %s には通知先がありません。依頼は保存され、`madoguchi requests list` で確認できます。通知を受け取るには `notify:` を追加してください。", entry.Key)
 		}
 	}
+	if b.Mode == site.Serve {
+		noteClosedCatalogs(b)
+	}
 	if len(b.Config.Forms) > 0 && f.PausedByFile() {
 		b.Notice("Forms take no requests while %s is beside the config.", "設定ファイルの隣に %s がある間、フォームは受付を停止します。", PauseFile)
 	}
 	return nil
+}
+
+// noteClosedCatalogs names the public forms whose items a stranger may not see.
+func noteClosedCatalogs(b *site.Builder) {
+	for _, entry := range b.Config.Forms {
+		for _, field := range entry.Fields {
+			items := b.Config.Catalogs.Get(field.Catalog)
+			if items == nil {
+				continue
+			}
+			listing, stranger := b.Server.Listing(), &madoguchi.Caller{}
+			tool := listing.Tool(entry.Key)
+			if tool != nil && listing.Allows(stranger, tool.Access) && !listing.Opens(stranger, new(items.Guard())) {
+				b.Notice("The form %s is public and the catalog %s is not, so callers without credentials cannot fill in %s.",
+					"フォーム %s は公開されていますが、カタログ %s は非公開のため、認証のない相手は %s を入力できません。", entry.Key, items.Key, field.Key)
+			}
+		}
+	}
 }
 
 // quoteFrom leaves out the date of the data, so that saving the table again with
