@@ -97,13 +97,13 @@ func TestNoRequestIsLostOrDoubledBySIGKILL(t *testing.T) {
 
 // checkNoReceipt previews, lets spoil ruin the confirming process, and then checks
 // that the same token still works in a sound one.
-func checkNoReceipt(t *testing.T, remedy string, spoil func(*shop, *exec.Cmd) (mend func())) {
+func checkNoReceipt(t *testing.T, remedy string, spoil func(*shop, *exec.Cmd) (undo func())) {
 	s := newShop(t, visitConfig)
 	token := decode[formResult](t, s.run("call", "visit", visitArguments(1, ""))).Token
 	cmd := s.command("call", "visit", visitArguments(1, token))
-	mend := spoil(s, cmd)
+	undo := spoil(s, cmd)
 	got := finish(t, cmd)
-	mend()
+	undo()
 	holds(t, got.stdout+got.stderr, remedy, "later", "!R-", "!山田")
 	if stored := s.storedRequests(); got.code != 1 || len(stored) > 0 {
 		t.Errorf("exit %d, stored %v", got.code, stored)
