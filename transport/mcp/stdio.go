@@ -18,6 +18,10 @@ const (
 	maxLine         = edge.MaxBody + len("\r\n")
 	pipeSize        = 64 << 10
 	defaultLogLevel = madoguchi.LogInfo // for clients from before 2026-07-28, until they set one
+
+	// A reader that blocks only in system calls never yields. After 10 ms the
+	// runtime's monitor steps in and then polls rapidly, which costs more than yielding.
+	linesPerYield = 128
 )
 
 // session is the state of one stream. One goroutine, the reader, takes the
@@ -122,7 +126,11 @@ func (s *session) write(lines []byte, mayWait bool) {
 
 // read takes line after line, until the session ends.
 func (s *session) read() {
-	for w := s.newWorker(); ; {
+	w := s.newWorker()
+	for lines := 1; ; lines++ {
+		if lines%linesPerYield == 0 {
+			runtime.Gosched()
+		}
 		if !s.hasLine() {
 			s.flush()
 		}
