@@ -3,6 +3,8 @@ package madoguchi
 import (
 	"context"
 	"time"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/stack"
 )
 
 // How long after its context has ended a handler may still answer for itself.
@@ -30,7 +32,10 @@ func (c *call) watch(ctx context.Context, run stage) error {
 	defer watched.release()
 
 	ended := make(chan error, 1)
-	go func() { ended <- guard(func() error { return run(watched, watched) }) }()
+	go func() {
+		stack.Grow()
+		ended <- guard(func() error { return run(watched, watched) })
+	}()
 	select {
 	case err := <-ended:
 		c.adopt(watched)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/stack"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
@@ -178,6 +179,7 @@ func (s *session) newWorker() *worker {
 }
 
 func (w *worker) answerApart(flights []flight, batch bool) {
+	stack.Grow()
 	defer w.gate.leave()
 	defer w.workers.Put(w)
 	w.write(w.answer(flights, batch), false)

@@ -13,7 +13,7 @@ import (
 )
 
 func main() {
-	sumOnly := flag.Bool("sum-only", false, "answer the listed tools with three figures, not with the binary's reply")
+	sumOnly := flag.Bool("sum-only", false, "give the listed tools two arguments and three figures as their result")
 	listen, tools := workload.Flags()
 	s := server.NewMCPServer("bench", "1", server.WithInputSchemaValidation(), server.WithRecovery())
 	for _, name := range tools {
@@ -25,7 +25,8 @@ func main() {
 	}
 	for _, tool := range workload.Listed[mcp.Tool]() {
 		if *sumOnly {
-			s.AddTool(tool, mcp.NewStructuredToolHandler(addUp))
+			small := mcp.NewTool(tool.Name, mcp.WithInputSchema[workload.Sale](), mcp.WithOutputSchema[workload.Amounts]())
+			s.AddTool(small, mcp.NewStructuredToolHandler(addUp))
 			continue
 		}
 		s.AddTool(tool, mcp.NewStructuredToolHandler(func(_ context.Context, _ mcp.CallToolRequest, sale workload.Sale) (workload.Invoice, error) {
