@@ -27,7 +27,8 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := shop.Setup(b, calendars); err != nil {
+	shopDays, err := shop.Setup(b, calendars)
+	if err != nil {
 		return err
 	}
 	databases, err := query.Setup(b, calendars)
@@ -38,7 +39,7 @@ func (s *Site) addFeatures(ctx context.Context) error {
 		return err
 	}
 	err = errors.Join(
-		form.Setup(b, calendars, s.Catalogs),
+		form.Setup(b, calendars, shopDays, s.Catalogs),
 		pdf.Setup(b),
 		diagnostic.Setup(b),
 		content.Setup(b, s.Catalogs.Completer),

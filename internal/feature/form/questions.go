@@ -14,6 +14,7 @@ import (
 // Sources are what fields are checked against.
 type Sources struct {
 	Calendars calendar.Set
+	ShopDays  *calendar.Calendar // nil if the config does not say when the shop is open
 	// Quote resolves an id or a name in a catalog. It reports a miss or an
 	// ambiguity with madoguchi.Errorf.
 	Quote func(ctx context.Context, catalog, item string) (Quote, error)
@@ -23,7 +24,7 @@ type Sources struct {
 type question struct{ *field.Field }
 
 func newQuestion(declared config.FormField, lang madoguchi.Language, sources Sources) (*question, error) {
-	f, err := declared.Build(field.Env{Language: lang, Calendars: sources.Calendars, Item: sources.item})
+	f, err := declared.Build(field.Env{Language: lang, Calendars: sources.Calendars, ShopDays: sources.ShopDays, Item: sources.item})
 	return &question{f}, err
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // Setup adds a tool for each of `forms:`, and the console's inbox.
-func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error {
+func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar, catalogs *catalog.Set) error {
 	f, err := New(b.Config, b.Store, b.Outbox)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func Setup(b *site.Builder, calendars calendar.Set, catalogs *catalog.Set) error
 	b.Health(func(ctx context.Context, r *check.Report) { f.examineForms(ctx, r, b.Mode) })
 	b.Console(f.inboxSection)
 
-	sources := Sources{Calendars: calendars, Quote: quoteFrom(catalogs)}
+	sources := Sources{Calendars: calendars, ShopDays: shopDays, Quote: quoteFrom(catalogs)}
 	for _, entry := range b.Config.Forms {
 		if err := f.AddTool(b.Server, entry, sources); err != nil {
 			return err
