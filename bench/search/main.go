@@ -58,15 +58,21 @@ func compareSamples(b *harness.Bench, dir string) error {
 }
 
 func compare(b *harness.Bench, title string, src search.Source, queries []string) error {
-	cache := search.Cache{Dir: filepath.Join(b.Temp, title), Load: func() (search.Source, error) { return src, nil }}
+	path := filepath.Join(b.Temp, title, "index")
 	// Linux forgets the peak memory of earlier rows.
 	debug.FreeOSMemory()
 	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
 		return err
 	}
 	var index *search.Index
-	ours, err := measureBuild(cache.Dir, func() (err error) {
-		index, err = search.Open(cache)
+	ours, err := measureBuild(filepath.Dir(path), func() error {
+		data, err := search.Build(src, nil, nil)
+		if err == nil {
+			err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600))
+		}
+		if err == nil {
+			index, err = search.OpenFile(path, nil)
+		}
 		return err
 	})
 	if err != nil {
@@ -78,7 +84,7 @@ func compare(b *harness.Bench, title string, src search.Source, queries []string
 		return err
 	}
 	var peer *fts
-	dir := cache.Dir + " FTS5"
+	dir := filepath.Dir(path) + " FTS5"
 	theirs, err := measureBuild(dir, func() (err error) {
 		peer, err = newFTS(dir, src.Items)
 		return err
@@ -104,7 +110,7 @@ func compare(b *harness.Bench, title string, src search.Source, queries []string
 		_, err := index.Search(search.Query{Text: query, Limit: limit})
 		return err
 	}), contender("SQLite FTS5", peer.search))
-	opening, openErr := measureOpening(cache)
+	opening, openErr := measureOpening(path)
 	fmt.Printf("  index: %s, %d MiB at the peak with its source; opens in %s\n  FTS5:  %s\n", ours, peak>>20, opening, theirs)
 	return errors.Join(err, openErr)
 }
@@ -130,9 +136,9 @@ func measureBuild(dir string, build func() error) (string, error) {
 }
 
 // measureOpening returns the median time to open the cached index and look up one item.
-func measureOpening(cache search.Cache) (time.Duration, error) {
+func measureOpening(path string) (time.Duration, error) {
 	sample, err := harness.Self().Measure(50, func() error {
-		index, err := search.Open(cache)
+		index, err := search.OpenFile(path, nil)
 		if err == nil {
 			_, err = index.Entries(index.Len() / 2)
 		}

@@ -39,7 +39,7 @@ func (s *Site) Deployment(ctx context.Context, caller *madoguchi.Caller, key str
 		status, _ := s.Catalogs.Status(ctx, entry.Key) // a table that cannot be read has no digest
 		d.Catalogs[entry.Key] = smoke.Table{
 			Shown: status.Digests.Shown, Note: entry.Note, Searched: seal(key, "searched", status.Digests.Searched),
-			Stale: status.Problem != nil, Uploaded: status.Uploaded,
+			Stale: status.Problem != nil, Uploaded: status.Uploaded, Remote: s.Catalogs.Get(entry.Key).Source().Remote(),
 		}
 	}
 	return d

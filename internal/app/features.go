@@ -55,6 +55,7 @@ func (s *Site) addFeatures(ctx context.Context) error {
 func storeParts() []store.Part {
 	return []store.Part{
 		form.Part{},
+		catalog.StorePart{},
 		pdf.StorePart{},
 	}
 }

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
@@ -18,35 +16,25 @@ import (
 // openOrLastGood is what a reload is to a process that lives for one request: a
 // changed config is taken once it has settled and proved sound, and until then
 // a copy of the last good one is served.
-func openOrLastGood(ctx context.Context, options Options) (*App, error) {
+func openOrLastGood(ctx context.Context, options Options) (a *App, err error) {
 	path := config.Sources(options.Config)[0]
-	text, err := config.Read(path)
-	copyPath := lastGoodPath(config.StateOf(path, text), path)
-	good, _ := os.ReadFile(copyPath) // nil if there is none yet
-	if err == nil && good != nil && !bytes.Equal(text, good) {
-		if text, err = readSettled(ctx, path); err == nil {
-			_, err = stalled(path, good, text)
+	versions := watch.LastGood{Path: path, Quiet: watch.Settle, Read: func() ([]byte, error) { return config.Read(path) }}
+	newest, _ := versions.Read()                                                     // Load reports a failure
+	versions.Good, _ = os.ReadFile(lastGoodPath(config.StateOf(path, newest), path)) // nil if there is none yet
+	stale, err := versions.Load(ctx, func(text []byte, _ error) (err error) {
+		if _, err := stalled(path, versions.Good, text); err != nil {
+			return err
 		}
-	}
-	var a *App
-	if err == nil {
 		options.configText = text
-		a, err = open(ctx, options)
+		if a, err = open(ctx, options); err == nil && !bytes.Equal(text, versions.Good) {
+			a.Site().saveLastGood(text)
+		}
+		return err
+	})
+	if stale != nil {
+		a.reportBroken(stale)
 	}
-	switch {
-	case err != nil && good == nil, text != nil && bytes.Equal(text, good):
-		return a, err
-	case err == nil:
-		a.Site().saveLastGood(text)
-		return a, nil
-	}
-	options.configText = good
-	a, alsoFailed := open(ctx, options)
-	if alsoFailed != nil {
-		return nil, err
-	}
-	a.reportBroken(err)
-	return a, nil
+	return a, err
 }
 
 // lastGoodPath keeps apart the configs that share a state folder.
@@ -54,24 +42,6 @@ func lastGoodPath(state, path string) string {
 	file, _ := filepath.Abs(path) // if this fails, so does reading the config
 	digest := sha256.Sum256([]byte(file))
 	return filepath.Join(state, fmt.Sprintf("config-%x.last-good", digest[:4]))
-}
-
-func readSettled(ctx context.Context, path string) ([]byte, error) {
-	var file watch.Set
-	file.Add(path)
-	if info, err := os.Stat(path); err == nil {
-		if age := time.Since(info.ModTime()); age > -watch.Settle {
-			select {
-			case <-ctx.Done():
-			case <-time.After(watch.Settle - max(age, 0)):
-			}
-		}
-	}
-	text, err := config.Read(path)
-	if err == nil && file.Changed() {
-		return nil, errors.New(path + " is still being written")
-	}
-	return text, err
 }
 
 // saveLastGood may fail unnoticed: a state folder that cannot be written costs

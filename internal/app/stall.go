@@ -3,8 +3,6 @@ package app
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
@@ -24,12 +22,8 @@ func stalled(path string, good, text []byte) (time.Duration, error) {
 	if settle == 0 {
 		return 0, nil
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0, err
-	}
-	age := time.Since(info.ModTime())
-	if age >= settle || age < -watch.Settle { // a time in the future says nothing
+	age := time.Since(watch.Written(path))
+	if age >= settle {
 		return 0, nil
 	}
 	return settle - age, fmt.Errorf("%s: its end is missing, like an upload that stopped; it will be read if it stays so for %.0f seconds "+
@@ -41,10 +35,7 @@ func cutSettle(good, text []byte) time.Duration {
 	if len(text) >= len(good) {
 		return 0
 	}
-	last := text[bytes.LastIndexAny(text, "\r\n")+1:]
-	cutsLine := len(bytes.TrimSpace(last)) > 0 && slices.ContainsFunc(bytes.Split(good, []byte("\n")), func(line []byte) bool {
-		return bytes.HasPrefix(line, last) && len(bytes.TrimSpace(line[len(last):])) > 0
-	})
+	cutsLine := watch.BeginsLine(good, watch.LastLine(text))
 	switch {
 	case cutsLine && bytes.HasPrefix(good, text):
 		return cutInLineSettle

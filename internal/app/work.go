@@ -52,7 +52,15 @@ func (a *App) WorkOnce(ctx context.Context, afterRequest bool) error {
 		s.noteCron()
 	}
 	return a.whileWatching(ctx, &runningLoops{off: true}, func() error {
-		return errors.Join(s.Activity.Save(ctx), drain(ctx))
+		err := errors.Join(s.Activity.Save(ctx), drain(ctx))
+		if afterRequest { // which has started its own refresh
+			return err
+		}
+		if problem := s.Refresh(ctx, false); problem != nil {
+			s.Log.Warn("not refreshed", "error", problem)
+			return errors.Join(err, drain(ctx)) // the owner may have to be told
+		}
+		return err
 	})
 }
 

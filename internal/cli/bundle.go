@@ -73,9 +73,9 @@ func (p *program) indexBundle(ctx context.Context, path, state string) (notes []
 		switch {
 		case err == nil:
 			notes = append(notes, status.Notes...)
-		case entry.SQL == "":
+		case !bundled.Catalogs.Get(entry.Key).Source().Remote():
 			return nil, err
-		default: // a host's database often answers only the host
+		default: // a host's database or shop often answers only the host
 			notes = append(notes, fmt.Sprintf(bundled.Config.Language.Pick(
 				"The catalog %s could not be read from here, so the host will index it on first use: %v",
 				"カタログ %s をここからは読めなかったため、サーバーが最初の利用時に索引を作ります: %v"), entry.Key, err))

@@ -131,6 +131,9 @@ func defaultState(dir string) (string, error) {
 // Bytes returns the file as it was read.
 func (c *Config) Bytes() []byte { return c.source.data }
 
+// WrittenPath returns the path that [Parse] was given, by which errors name the file.
+func (c *Config) WrittenPath() string { return c.source.name }
+
 // Sources lists the files that [Load] may read for path.
 func Sources(path string) []string {
 	path = fileIn(path)

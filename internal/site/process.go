@@ -26,30 +26,37 @@ func (b *Builder) HangUp() {
 // process that the web server does not end. Some web servers hold the reply until
 // this process exits, so it waits for the command for a moment only.
 func (b *Builder) RunDetached(args ...string) error {
+	ended, err := b.startDetached(args...)
+	if err == nil {
+		b.HangUp()
+		select {
+		case err = <-ended:
+		case <-time.After(detachedWait):
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", args[0], err)
+	}
+	return nil
+}
+
+func (b *Builder) startDetached(args ...string) (<-chan error, error) {
 	program, err := os.Executable()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	cmd := exec.Command(program, append(args, "--config="+b.Config.File)...)
+	cmd := exec.Command(program, append([]string{args[0], "--config=" + b.Config.File}, args[1:]...)...)
 	cgi.Detach(cmd)
 	if log, err := b.StateLog("error.log").Open(); err == nil {
 		defer log.Close()
 		cmd.Stderr = log
 	}
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("%s: %w", args[0], err)
+		return nil, err
 	}
-	b.HangUp()
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	select {
-	case err = <-ended:
-	case <-time.After(detachedWait):
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", args[0], err)
-	}
-	return nil
+	return ended, nil
 }
 
 // StateLog returns a log file in the state folder, which rotates by itself.

@@ -83,6 +83,7 @@ type Added struct {
 	Checks       []func(context.Context, *check.Report)
 	Loops        map[any]func(context.Context)
 	AfterReplies []func(context.Context)
+	Refreshers   []Refresher
 	OnServe      []func()
 	Files        watch.Set
 	Notices      []string

@@ -67,5 +67,5 @@ func (s *Store) clean(ctx context.Context) error {
 		}
 		return s.cleanRiver(ctx)
 	})
-	return errors.Join(ownErr, cleanEach(ctx, s, s.parts()))
+	return errors.Join(ownErr, cleanEach(ctx, s, s.opts.Parts))
 }

@@ -62,29 +62,6 @@ func TestSessionsEnd(t *testing.T) {
 	})
 }
 
-func TestUploadsAreBounded(t *testing.T) {
-	onBothEngines(t, func(t *site) {
-		s, ctx := t.open(), t.Context()
-		for i := range keptUploads + 2 {
-			id, err := s.SaveDraft(ctx, "models", fmt.Sprint(i), []byte{0, 0xff})
-			t.ok(err)
-			t.ok(s.Publish(ctx, owner, id, time.Time{}, ""))
-		}
-		for range 2 {
-			_, err := s.SaveDraft(ctx, "models", "draft", []byte("x"))
-			t.ok(err)
-		}
-		t.wantRows(s, "uploads", keptUploads+1)
-		t.pass(draftLifetime + time.Minute)
-		t.ok(s.clean(ctx))
-		t.wantRows(s, "uploads", keptUploads)
-		o, err := s.Overlay(ctx, Overlay{})
-		if err != nil || len(o.Uploads) != keptUploads || o.Uploads[0].Name != fmt.Sprint(keptUploads+1) {
-			t.Errorf("got %+v, %v", o, err)
-		}
-	})
-}
-
 func TestActivityIsBoundedAndExpires(t *testing.T) {
 	onBothEngines(t, func(t *site) {
 		s, ctx := t.open(), t.Context()

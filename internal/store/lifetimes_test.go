@@ -17,10 +17,6 @@ func TestWhatIsKeptEndsOnTime(t *testing.T) {
 		rows     string
 	}{
 		"the audit trail": {365 * day, func(t *site, s *Store) { t.record(s, "taro") }, "audit WHERE action = 'visit'"},
-		"a draft": {day, func(t *site, s *Store) {
-			_, err := s.SaveDraft(ctx, "models", "draft", []byte("x"))
-			t.ok(err)
-		}, "uploads"},
 		"a miss": {30 * day, func(t *site, s *Store) {
 			t.ok(s.AddActivity(ctx, []Tally{{Queries: []Miss{{"models", "unicycle", 1, s.Now()}}}}))
 		}, "misses"},

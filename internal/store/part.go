@@ -42,19 +42,11 @@ type PunctualPart interface {
 	Upkeep
 }
 
-// parts returns every part, the store's own first.
-func (s *Store) parts() []Part {
-	own := []Part{
-		overlayPart{},
-	}
-	return append(own, s.opts.Parts...)
-}
-
 // Erase has every part remove the personal data of one person, all or nothing,
 // and returns the names of the records that held some. See [Part].
 func (s *Store) Erase(ctx context.Context, by Actor, who string) (erased []string, err error) {
 	err = s.Transact(ctx, func(ctx context.Context) error {
-		for _, part := range s.parts() {
+		for _, part := range s.opts.Parts {
 			names, err := part.Erase(ctx, s, by, who)
 			if err != nil {
 				return err
@@ -82,7 +74,7 @@ func (s *Store) EmptyLog(ctx context.Context) error {
 
 // hasRecords reports whether any part has records.
 func (s *Store) hasRecords(ctx context.Context) (bool, error) {
-	for _, part := range s.parts() {
+	for _, part := range s.opts.Parts {
 		if has, err := part.HasRecords(ctx, s); has || err != nil {
 			return has, err
 		}
@@ -93,7 +85,7 @@ func (s *Store) hasRecords(ctx context.Context) (bool, error) {
 // overdueUpkeep returns the parts and the handlers' upkeep that must run now.
 func (s *Store) overdueUpkeep(ctx context.Context) (overdue []Upkeep, err error) {
 	var all []Upkeep
-	for _, part := range s.parts() {
+	for _, part := range s.opts.Parts {
 		if upkeep, ok := part.(PunctualPart); ok {
 			all = append(all, upkeep)
 		}

@@ -72,7 +72,7 @@ func (s *Store) restoreFrom(ctx context.Context, by Actor, backup *Store, replac
 // carryOver writes into a backup what restoring it must not undo.
 func (s *Store) carryOver(ctx context.Context, backup *Store) error {
 	return backup.Transact(ctx, func(ctx context.Context) error {
-		for _, part := range s.parts() {
+		for _, part := range s.opts.Parts {
 			if err := part.CarryOver(ctx, s, backup); err != nil {
 				return err
 			}

@@ -91,7 +91,7 @@ func TestCGIProcessesIndexATableOnce(t *testing.T) {
 		clients.Go(func() { holds(t, e.call("search_models", `{"query":"monkey"}`).body, `"price":100`) })
 	}
 	clients.Wait()
-	if n := strings.Count(e.log.String(), "read the table"); n != 1 {
+	if n := strings.Count(e.log.String()+s.read(".madoguchi/error.log"), "read the table"); n != 1 {
 		t.Errorf("the table was read %d times", n)
 	}
 }

@@ -331,8 +331,8 @@ func TestFiftyProcessesUnderApache(t *testing.T) {
 	host.root.write(prices, strings.Replace(hostedPrices, "50000", "63000", 1))
 	must(t, os.Chtimes(host.root.path(prices), time.Time{}, time.Now().Add(-time.Minute)))
 	atOnce(func(int) { holds(t, priceOf(site, "ジョルノ"), "ジョルノ", "!isError") })
-	holds(t, priceOf(site, "ジョルノ"), "63000")
-	if n := strings.Count(host.home.read("error.log"), "read the table"); n != 1 {
+	eventually(t, "the new price", func() bool { return strings.Contains(priceOf(site, "ジョルノ"), "63000") })
+	if n := strings.Count(host.root.read(host.find("ai/state-*/error.log")), "read the table"); n != 1 {
 		t.Errorf("the new table was indexed %d times", n)
 	}
 

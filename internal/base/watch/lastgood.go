@@ -18,22 +18,22 @@ type LastGood struct {
 }
 
 // Load gives use the newest content, once that has settled. If it cannot be read
-// or use refuses it, use gets the last good content, and stale says why. If that
-// is no help either, err says what is wrong with the newest.
+// or use refuses it, use gets the last good content and the reason, which Load
+// returns as stale. If that is no help either, err says what is wrong with the newest.
 //
-// The caller keeps what use accepted as new, for the next Good.
-func (l LastGood) Load(ctx context.Context, use func(content []byte, isNew bool) error) (stale, err error) {
+// The caller keeps the newest content that use accepts, for the next Good.
+func (l LastGood) Load(ctx context.Context, use func(content []byte, stale error) error) (stale, err error) {
 	content, err := l.Read()
-	if err == nil && l.Good != nil && bytes.Equal(content, l.Good) {
-		return nil, use(content, false)
+	if err == nil && (l.Good == nil || bytes.Equal(content, l.Good)) {
+		return nil, use(content, nil)
 	}
-	if l.Path != "" && l.Good != nil {
+	if err == nil && l.Path != "" {
 		content, err = l.readSettled(ctx)
 	}
 	if err == nil {
-		err = use(content, true)
+		err = use(content, nil)
 	}
-	if err != nil && l.Good != nil && use(l.Good, false) == nil {
+	if err != nil && l.Good != nil && use(l.Good, err) == nil {
 		return err, nil
 	}
 	return nil, err

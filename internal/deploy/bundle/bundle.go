@@ -136,7 +136,7 @@ func (b *Bundle) addConfig() error {
 }
 
 // addIndex opens the bundle as the host will, but with a state folder of its own,
-// and takes only the indexes from that: no store or key may be uploaded.
+// and takes only the indexes and their tables from that: no store or key may be uploaded.
 func (b *Bundle) addIndex() error {
 	state, err := os.MkdirTemp("", "madoguchi-index-")
 	if err != nil {
@@ -148,7 +148,7 @@ func (b *Bundle) addIndex() error {
 		return b.asInOriginal(err)
 	}
 	b.notes = append(b.notes, notes...)
-	for _, pattern := range []string{"index/*.index", "index/*.json"} {
+	for _, pattern := range []string{"index/*.index", "index/*.json", "index/*.good"} {
 		names, _ := fs.Glob(os.DirFS(state), pattern) // fails only for a bad pattern
 		for _, name := range names {
 			if err := b.copy(filepath.Join(state, name), path.Join(b.layout.state(), name)); err != nil {

@@ -43,6 +43,7 @@ type Table struct {
 	Searched string `json:"searched,omitzero"`
 	Stale    bool   `json:"stale,omitzero"`    // the newest file could not be read
 	Uploaded bool   `json:"uploaded,omitzero"` // through the console
+	Remote   bool   `json:"remote,omitzero"`   // it is fetched, so two machines may see other rows
 }
 
 // askDeployment asks twice, so that a cache which has kept the first reply shows.
@@ -117,8 +118,8 @@ func (t *test) compareTable(name string, deployed Table, sealed bool) {
 		t.differs(subject, "the server's note is not the local one", "サーバーの note が手元と違います")
 	case deployed.Shown == local.Shown && !searchedDiffers && !local.Stale:
 		t.Pass(subject, "the data is as here", "データは手元と同じです")
-	case t.Config.Catalogs.Get(name).SQL != "":
-		t.Warn(subject, "the server's database gives other rows than this machine gets", "サーバーのデータベースの内容が、手元で得られるものと違います")
+	case local.Remote:
+		t.Warn(subject, "the server has fetched other rows than this machine gets", "サーバーが取得した内容が、手元で得られるものと違います")
 	case local.Shown == "" || local.Stale:
 		t.Fail(subject, "the local table cannot be read", "手元の表を読み込めません").Fix("`madoguchi check` says why.", "原因は `madoguchi check` で確認できます。")
 	case deployed.Uploaded:

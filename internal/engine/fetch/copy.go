@@ -61,7 +61,7 @@ func (c *Copy) State() State {
 		return *state
 	}
 	state := State{Path: c.Path()}
-	data, err := os.ReadFile(state.Path + ".json")
+	data, err := os.ReadFile(state.Path + ".state")
 	if err != nil || json.Unmarshal(data, &state) != nil {
 		return State{}
 	}
@@ -81,6 +81,18 @@ func (c *Copy) Due(state State) bool {
 		wait = min(wait, retryTime)
 	}
 	return time.Since(state.Tried).Abs() >= wait // a clock that was set back must not stop it
+}
+
+// Busy reports whether some process is in the middle of a fetch.
+func (c *Copy) Busy() bool {
+	path := c.Path()
+	if path == "" {
+		return false
+	}
+	lock := flock.New(path + ".lock")
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
 }
 
 // Refresh fetches, unless another process does so meanwhile. A failure leaves
@@ -140,7 +152,7 @@ func (c *Copy) fetch(ctx context.Context, path string, draft *os.File) (State, e
 
 func (c *Copy) save(path string, state State) {
 	data, err := json.Marshal(state)
-	if err == nil && path != "" && state.Data == nil && atomicfile.Write(path+".json", data) == nil {
+	if err == nil && path != "" && state.Data == nil && atomicfile.Write(path+".state", data) == nil {
 		c.inMemory.Store(nil)
 		return
 	}

@@ -2,10 +2,7 @@ package search
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
@@ -14,14 +11,11 @@ import (
 
 // Index answers queries about one Source. It is safe for concurrent use and
 // needs no closing. Its methods fail only on a query beyond the bounds, or when
-// the cache file proves damaged and the source can no longer be loaded.
+// its file proves damaged.
 type Index struct {
-	current atomic.Pointer[indexFile]
-	items   int
-	meta    []byte
-
-	cache     *Cache
-	repairing sync.Mutex
+	file  *indexFile
+	items int
+	meta  []byte
 }
 
 // Len returns the number of items.
@@ -109,31 +103,10 @@ func (x *Index) search(ask func(*searcher)) error {
 	})
 }
 
-// use runs read, and once more on a rebuilt file if the file proves damaged.
+// use runs read, and fails if the file proves damaged.
 func (x *Index) use(read func(*indexFile)) error {
-	f := x.current.Load()
-	if f.try(read) == nil {
-		return nil
-	}
-	if x.cache == nil {
+	if x.file.try(read) != nil {
 		return flat.ErrDamaged
 	}
-	f, err := x.repair(f)
-	if err != nil {
-		return fmt.Errorf("rebuild a damaged search index: %w", err)
-	}
-	return f.try(read)
-}
-
-func (x *Index) repair(damaged *indexFile) (*indexFile, error) {
-	x.repairing.Lock()
-	defer x.repairing.Unlock()
-	if f := x.current.Load(); f != damaged {
-		return f, nil
-	}
-	f, err := x.cache.rebuild(true)
-	if err == nil {
-		x.current.Store(f)
-	}
-	return f, err
+	return nil
 }

@@ -48,7 +48,5 @@ func OpenBytes(data, key []byte) (*Index, error) {
 }
 
 func newIndex(f *indexFile) *Index {
-	x := &Index{items: int(f.Sizes.Len()), meta: f.metaCopy}
-	x.current.Store(f)
-	return x
+	return &Index{file: f, items: int(f.Sizes.Len()), meta: f.metaCopy}
 }

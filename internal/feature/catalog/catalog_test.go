@@ -52,7 +52,10 @@ type process struct {
 // start serves the table with the given keys, written as a YAML flow mapping's.
 func (s shop) start(keys string, options Options) process {
 	s.t.Helper()
-	cfg, err := config.Parse(filepath.Join(s.dir, "madoguchi.yaml"), []byte("catalogs: {items: {file: prices.csv, "+keys+"}}"))
+	if !strings.Contains(keys, "refresh:") {
+		keys = "file: prices.csv, " + keys
+	}
+	cfg, err := config.Parse(filepath.Join(s.dir, "madoguchi.yaml"), []byte("catalogs: {items: {"+keys+"}}\ndatabases: {db: 'sqlite:x'}"))
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -178,7 +181,8 @@ func TestPrivateColumnsNeverLeave(t *testing.T) {
 
 	s.write("prices.csv", "name,SECRET,cost\nSECRET,1,2\n", time.Minute)
 	holds(t, ask(s.start(numberedKeys, Options{})), append(private, `"warning"`)...)
-	holds(t, ask(s.start("name: name, show: [maker]", Options{})), append(private, "cannot be read just now")...)
+	holds(t, ask(s.start("name: name, show: [maker]", Options{})), append(private, `"warning"`, "Acme", `!"price"`)...)
+	holds(t, ask(s.start("name: name, show: [color]", Options{})), append(private, "cannot be read just now")...)
 }
 
 func TestMissesAndCandidates(t *testing.T) {

@@ -20,7 +20,7 @@ const (
 type visit struct {
 	*console.Visit
 	catalogs map[string]*Catalog
-	overlay  *Mirror
+	overlay  *mirror
 }
 
 func (s *Set) consoleSection() console.Section {
@@ -36,6 +36,8 @@ func (s *Set) consoleSection() console.Section {
 			"POST /admin/prices/{catalog}/{upload}": on((*visit).publish),
 			"POST /admin/prices/{catalog}/undo":     on((*visit).undo),
 			"POST /admin/prices/{catalog}/again":    on((*visit).uploadAgain),
+			"POST /admin/prices/{catalog}/held":     on((*visit).reviewHeld),
+			"POST /admin/prices/{catalog}/fetch":    on((*visit).fetchNow),
 			"GET /admin/misses":                     on((*visit).misses),
 			"GET /admin/misses/{catalog}":           on((*visit).chooseItem),
 			"POST /admin/misses/{catalog}/alias":    on((*visit).addAlias),

@@ -31,7 +31,7 @@ type missView struct {
 }
 
 type aliasView struct {
-	store.Alias
+	storedAlias
 	Passes bool
 }
 
@@ -44,7 +44,7 @@ type missesPage struct {
 }
 
 // freshLists returns every catalog by name, with all that has been published taken in.
-func (v *visit) freshLists() (map[string]priceList, []store.Alias, error) {
+func (v *visit) freshLists() (map[string]priceList, []storedAlias, error) {
 	current, err := v.overlay.Sync(v.Ctx)
 	lists := map[string]priceList{}
 	for i := range v.Config.Catalogs {
@@ -113,7 +113,7 @@ func distinctNames(items []Item) []Item {
 }
 
 // finds is an alias's check: a search for its word has its item among the matches.
-func (v *visit) finds(s priceList, alias store.Alias) bool {
+func (v *visit) finds(s priceList, alias storedAlias) bool {
 	matches, _, _ := s.Find(v.Ctx, alias.Word, checkDepth) // a catalog that fails finds nothing
 	return slices.ContainsFunc(matches, func(item Item) bool { return item.Name == alias.Target })
 }
@@ -171,7 +171,7 @@ func (v *visit) addAlias() error {
 	if err != nil {
 		return v.showChoice(http.StatusUnprocessableEntity, v.Language.Pick("That item is no longer listed. Choose another.", "その品目は価格表にありません。選び直してください。"))
 	}
-	alias := store.Alias{Catalog: s.Name, Word: v.aliasWord(), Target: item.Name}
+	alias := storedAlias{Catalog: s.Name, Word: v.aliasWord(), Target: item.Name}
 	if utf8.RuneCountInString(alias.Word) > search.MaxQueryLength || !strings.ContainsFunc(alias.Word, isLetterOrDigit) {
 		return v.showChoice(http.StatusUnprocessableEntity, v.Language.Pick("Write the word that customers use.", "お客様が使う言葉を入力してください。"))
 	}
@@ -179,7 +179,7 @@ func (v *visit) addAlias() error {
 		return v.Refuse(http.StatusConflict, "The newest price file cannot be read, so no alias can be added. Prices says what is wrong with it.",
 			"最新の価格表を読み込めないため、別名を登録できません。原因は「価格表」の画面で確認できます。")
 	}
-	if err := v.Store.AddAlias(v.Ctx, v.Actor, alias); err != nil {
+	if err := v.overlay.store.addAlias(v.Ctx, v.Actor, alias); err != nil {
 		return err
 	}
 	if _, err := v.takeEffect(s); err != nil {
@@ -197,8 +197,8 @@ func (v *visit) addAlias() error {
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // retract takes back an alias that would be a check which never passes.
-func (v *visit) retract(s priceList, alias store.Alias) error {
-	if err := v.Store.RemoveAlias(v.Ctx, v.Actor, s.Name, alias.Word); err != nil {
+func (v *visit) retract(s priceList, alias storedAlias) error {
+	if err := v.overlay.store.removeAlias(v.Ctx, v.Actor, s.Name, alias.Word); err != nil {
 		return err
 	}
 	if _, err := v.takeEffect(s); err != nil {
@@ -212,7 +212,7 @@ func (v *visit) retract(s priceList, alias store.Alias) error {
 func (v *visit) removeAlias() error {
 	s, err := v.list()
 	if err == nil {
-		err = v.Store.RemoveAlias(v.Ctx, v.Actor, s.Name, v.Value("word"))
+		err = v.overlay.store.removeAlias(v.Ctx, v.Actor, s.Name, v.Value("word"))
 	}
 	if err == nil {
 		_, err = v.takeEffect(s)

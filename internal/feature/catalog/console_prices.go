@@ -2,28 +2,33 @@ package catalog
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"net/http"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
-const maxFileName = 200
+const (
+	maxFileName = 200
+	// pageWait is how long a page waits for a table to be fetched or indexed.
+	pageWait = 25 * time.Second
+)
 
-// A priceList is a catalog with its entry in the config.
+// A priceList is a catalog as the console names it.
 type priceList struct {
 	*Catalog
-	entry       *config.Catalog
 	Name, Title string
 }
 
 func (v *visit) listOf(entry *config.Catalog) priceList {
-	return priceList{v.catalogs[entry.Key], entry, entry.Key, cmp.Or(entry.Title, entry.Key)}
+	return priceList{v.catalogs[entry.Key], entry.Key, cmp.Or(entry.Title, entry.Key)}
 }
 
 // list returns the catalog in the route, which by then knows all that any
@@ -39,7 +44,12 @@ func (v *visit) list() (priceList, error) {
 
 // status takes a catalog that has nothing to serve for one with a problem.
 func (v *visit) status(s priceList) Status {
-	status, err := s.Refresh(v.Ctx)
+	ctx, cancel := context.WithTimeout(v.Ctx, pageWait)
+	defer cancel()
+	status, err := s.Refresh(ctx)
+	if ctx.Err() != nil {
+		status.Problem = s.whyNothing(ctx, s.live.Load())
+	}
 	status.Problem = cmp.Or(err, status.Problem)
 	return status
 }
@@ -55,9 +65,10 @@ func (v *visit) takeEffect(s priceList) (Status, error) {
 type priceCard struct {
 	Name, Title string
 	Status      Status
-	File        string // on disk; "" for a catalog that a query fills
+	Source      string // where the table comes from
+	File        string // on disk; "" for a table that is fetched
 	// Newest is the latest upload, live or not, and Previous the one before it.
-	Newest, Previous *store.Upload
+	Newest, Previous *Upload
 	Refused          string // why the file just sent was not taken
 }
 
@@ -70,11 +81,13 @@ func (v *visit) showPrices(status int, refused string) error {
 	var cards []priceCard
 	for i := range v.Config.Catalogs {
 		s := v.listOf(&v.Config.Catalogs[i])
-		card := priceCard{Name: s.Name, Title: s.Title, Status: v.status(s)}
-		if s.entry.File != "" {
-			card.File = filepath.Base(string(s.entry.File))
+		card := priceCard{Name: s.Name, Title: s.Title, Status: v.status(s), Source: s.Source().Label.In(v.Language)}
+		if !s.Source().Remote() {
+			card.File = filepath.Base(s.Source().File)
 		}
-		if uploads := v.overlay.Layer(s.Name).Uploads(v.Ctx); len(uploads) > 0 {
+		uploads := layer{v.overlay, s.Catalog}.uploads(v.Ctx)
+		// A file that was accepted and then replaced is not worth offering again.
+		if len(uploads) > 0 && (card.Status.Uploaded || !strings.HasPrefix(uploads[0].OverFile, acceptedPrefix)) {
 			if card.Newest = &uploads[0]; len(uploads) > 1 {
 				card.Previous = &uploads[1]
 			}
@@ -92,7 +105,7 @@ func (v *visit) showPrices(status int, refused string) error {
 
 func (v *visit) upload() error {
 	s, err := v.list()
-	if err != nil || s.entry.File == "" {
+	if err != nil || s.Source().Remote() {
 		return cmp.Or(err, console.ErrNotFound)
 	}
 	file, header, err := v.R.FormFile("file")
@@ -117,8 +130,8 @@ func (v *visit) uploadAgain() error {
 	if err != nil {
 		return err
 	}
-	upload, content, err := v.Store.Upload(v.Ctx, v.Value("upload"))
-	if errors.Is(err, store.ErrNoUpload) {
+	upload, content, err := v.overlay.store.upload(v.Ctx, v.Value("upload"))
+	if errors.Is(err, errNoUpload) {
 		return console.ErrNotFound
 	}
 	if err != nil {
@@ -129,22 +142,41 @@ func (v *visit) uploadAgain() error {
 
 // propose keeps a file that can be read as a draft, and leads to its review.
 func (v *visit) propose(s priceList, name string, content []byte) error {
-	if _, _, err := s.Try(name, content); err != nil {
-		return v.showPrices(http.StatusUnprocessableEntity, tableProblem(err))
+	if _, err := s.Review(v.Ctx, name, content); err != nil {
+		return v.showPrices(http.StatusUnprocessableEntity, err.Error())
 	}
-	id, err := v.Store.SaveDraft(v.Ctx, s.Name, name, content)
+	id, err := v.overlay.store.saveDraft(v.Ctx, s.Name, name, content)
 	if err != nil {
 		return err
 	}
 	return v.Done(pricesRoute+"/"+s.Name+"/"+id, "")
 }
 
-// tableProblem leaves out the line of the config, which is not what is wrong.
-func tableProblem(err error) string {
-	if placed, ok := errors.AsType[*config.Error](err); ok {
-		return placed.Message
+// reviewHeld proposes the table that is held back.
+func (v *visit) reviewHeld() error {
+	s, err := v.list()
+	if err != nil {
+		return err
 	}
-	return err.Error()
+	if !v.status(s).Held { // it has been fixed since
+		return v.Done(pricesRoute, "")
+	}
+	name, packed, err := s.heldTable()
+	if err != nil {
+		return v.showPrices(http.StatusUnprocessableEntity, withoutPlace(err))
+	}
+	return v.propose(s, name, packed)
+}
+
+func (v *visit) fetchNow() error {
+	s, err := v.list()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(v.Ctx, pageWait)
+	defer cancel()
+	_, _ = s.Fetch(ctx) // the page shows what went wrong
+	return v.Done(pricesRoute, "")
 }
 
 func (v *visit) undo() error {
@@ -152,8 +184,8 @@ func (v *visit) undo() error {
 	if err != nil {
 		return err
 	}
-	err = v.Store.Withdraw(v.Ctx, v.Actor, v.Value("upload"))
-	if errors.Is(err, store.ErrNoUpload) { // as after a second tap
+	err = v.overlay.store.withdraw(v.Ctx, v.Actor, v.Value("upload"))
+	if errors.Is(err, errNoUpload) { // as after a second tap
 		return v.Done(pricesRoute, "")
 	}
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
 )
@@ -38,14 +39,14 @@ func factor(c Change) string {
 	return "−" + tenths((1-c.Factor)*100) + "%"
 }
 
-func (v *visit) headlines(d Diff) []headline {
+func headlines(d Diff, language madoguchi.Language) []headline {
 	var lines []headline
 	add := func(n int, tone, noun, en, ja string) {
 		if n > 1 {
 			noun += "s"
 		}
 		if n > 0 {
-			lines = append(lines, headline{n, v.Language.Pick(noun+" "+en, ja), tone})
+			lines = append(lines, headline{n, language.Pick(noun+" "+en, ja), tone})
 		}
 	}
 	add(len(d.Prices), "", "price", "changed", "価格の変更")

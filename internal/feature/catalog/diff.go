@@ -8,6 +8,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
 
 // suspectFactor is how far a price must move to be pointed out as a likely slip.
@@ -33,10 +34,10 @@ type Change struct {
 }
 
 // Compare matches items by id, and an item's rows by their cells, so that the
-// order of neither matters.
-func Compare(before, after []Item) Diff {
+// order of neither matters. price is the column that the config names so, or "".
+func Compare(before, after []Item, price string) Diff {
 	var d Diff
-	prices := priceColumns(slices.Concat(before, after))
+	prices := priceColumns(slices.Concat(before, after), price)
 	unmatched := make(map[string]Item, len(before))
 	for _, item := range before {
 		unmatched[item.ID] = item
@@ -59,9 +60,14 @@ func Compare(before, after []Item) Diff {
 	return d
 }
 
-// priceColumns returns the positions of the columns of numbers that are named like
-// money, or if there are none, of all columns of numbers.
-func priceColumns(items []Item) []int {
+// Risky reports whether a change to a table of so many items is likely to be a slip.
+func (d Diff) Risky(items int) bool {
+	return len(d.Prices) > 0 && d.Prices[0].Suspect || 2*len(d.Gone) > items
+}
+
+// priceColumns returns the positions of the columns of numbers that are price or are
+// named like money, or if there are none, of all columns of numbers.
+func priceColumns(items []Item, price string) []int {
 	var numbers, named []int
 	for _, item := range items {
 		for _, row := range item.Rows {
@@ -69,7 +75,7 @@ func priceColumns(items []Item) []int {
 				if !cell.Number || slices.Contains(numbers, i) {
 					continue
 				}
-				if numbers = append(numbers, i); namesMoney(cell.Column) {
+				if numbers = append(numbers, i); namesMoney(cell.Column) || table.SameName(cell.Column, price) {
 					named = append(named, i)
 				}
 			}
@@ -179,12 +185,12 @@ func pairRows(before, after []Row, prices []int) (pairs []rowPair, gone, added [
 	pairIgnoring := func(ignored ...int) {
 		waiting, taken := map[string][]int{}, make([]bool, len(before))
 		for i, row := range before {
-			key := rowKey(row, ignored)
+			key := comparedCells(row, ignored)
 			waiting[key] = append(waiting[key], i)
 		}
 		gone, added = nil, nil
 		for _, row := range after {
-			if key := rowKey(row, ignored); len(waiting[key]) > 0 {
+			if key := comparedCells(row, ignored); len(waiting[key]) > 0 {
 				i := waiting[key][0]
 				pairs, waiting[key], taken[i] = append(pairs, rowPair{before[i], row}), waiting[key][1:], true
 			} else {
@@ -214,7 +220,7 @@ func pairRows(before, after []Row, prices []int) (pairs []rowPair, gone, added [
 	return pairs, nil, nil
 }
 
-func rowKey(row Row, ignored []int) string {
+func comparedCells(row Row, ignored []int) string {
 	var key strings.Builder
 	for i, cell := range row {
 		if !slices.Contains(ignored, i) {

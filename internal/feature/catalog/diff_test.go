@@ -48,7 +48,7 @@ func TestCompare(t *testing.T) {
 			others: []Change{{Item: "PCX", Column: "年式", Old: "2005", New: "2015"}},
 		},
 	} {
-		got := Compare(c.before, c.after)
+		got := compare(c.before, c.after)
 		if len(got.Prices)+len(c.prices) > 0 && !reflect.DeepEqual(got.Prices, c.prices) || !reflect.DeepEqual(got.Others, c.others) {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -81,8 +81,10 @@ func TestCompareCountsEditsWhateverTheOrder(t *testing.T) {
 			}
 		}
 		random.Shuffle(len(after), reflect.Swapper(after))
-		if d := Compare(before, after); len(d.Prices) != edits || len(d.Gone) != gone || len(d.Others)+len(d.Added) > 0 {
+		if d := compare(before, after); len(d.Prices) != edits || len(d.Gone) != gone || len(d.Others)+len(d.Added) > 0 {
 			t.Fatalf("want %d prices and %d gone, got %+v", edits, gone, d)
 		}
 	}
 }
+
+func compare(before, after []Item) Diff { return Compare(before, after, "") }

@@ -15,14 +15,6 @@ type getArguments struct {
 	Offset int    `json:"offset,omitzero" min:"0" jsonschema:"Rows to skip, to read on after a result that was cut."`
 }
 
-// footer is what goes with every result.
-type footer struct {
-	Hint    string `json:"hint,omitzero" jsonschema:"What can be done next."`
-	Note    string `json:"note,omitzero" jsonschema:"The shop's note on all its data."`
-	Date    string `json:"data_date" format:"date" jsonschema:"When the table was last saved."`
-	Warning string `json:"warning,omitzero"`
-}
-
 type getResult struct {
 	itemName
 	Rows     []Row `json:"rows"`
@@ -40,7 +32,7 @@ func (c *Catalog) get(ctx context.Context, in getArguments) (getResult, error) {
 		return getResult{}, c.options.Language.Errorf(madoguchi.Invalid,
 			"offset must be less than the item's %d rows.", "offset は行数（%d）より小さくしてください。", len(quote.Rows))
 	}
-	result := getResult{itemName: itemName{quote.ID, quote.Name}, footer: footer{Note: quote.Note, Date: quote.Date, Warning: quote.Warning}}
+	result := getResult{itemName: itemName{quote.ID, quote.Name}, footer: footer{Note: quote.Note, Units: quote.Units, Date: quote.Date, Warning: quote.Warning}}
 	if result.Rows, result.MoreRows = fit(quote.Rows[in.Offset:], maxResultBytes); result.MoreRows > 0 {
 		result.Hint = fmt.Sprintf(pick("The rows are cut. offset %d gives the next ones.", "行が多いので途中までです。offset に %d を指定すると続きを返します。"),
 			in.Offset+len(result.Rows))

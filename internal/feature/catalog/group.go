@@ -17,6 +17,7 @@ type columns struct {
 	names                 []string
 	id, reading           int
 	search, numbers, show []int
+	where                 []int
 }
 
 const nameColumn = 0
@@ -38,7 +39,8 @@ type grouper struct {
 	continued, skipped, unnamed, unnumbered, scattered table.Tally
 }
 
-func groupRows(t *table.Table, cols columns) ([]*group, []bilingual.Text, error) {
+// groupRows leaves out the rows that keep refuses, unless keep is nil.
+func groupRows(t *table.Table, cols columns, keep func(table.Row) bool) ([]*group, []bilingual.Text, error) {
 	g := &grouper{columns: cols, byKey: make(map[string]*group, len(t.Rows))}
 	nameless := 0
 	for _, row := range t.Rows {
@@ -46,7 +48,7 @@ func groupRows(t *table.Table, cols columns) ([]*group, []bilingual.Text, error)
 			nameless++
 		}
 	}
-	if nameless == len(t.Rows) {
+	if nameless > 0 && nameless == len(t.Rows) {
 		return nil, nil, table.ErrorAt(t.Rows[0].Place(nameColumn), "the column %q holds no names", "列 %q に名前がひとつもありません", cols.names[nameColumn])
 	}
 	g.outline = 3*nameless >= len(t.Rows)
@@ -56,6 +58,10 @@ func groupRows(t *table.Table, cols columns) ([]*group, []bilingual.Text, error)
 		row := &t.Rows[i]
 		if above != nil && g.continues(*row, *above) {
 			g.inherit(row, *above)
+		}
+		if keep != nil && !keep(*row) {
+			above = row
+			continue
 		}
 		kept, err := g.add(*row)
 		if err != nil {
@@ -117,7 +123,7 @@ func (g *grouper) inherit(row *table.Row, above table.Row) {
 	if row.Cells[nameColumn] == "" && cell(*row, g.id) == "" {
 		g.continued.Add(row.Place(nameColumn))
 	}
-	for _, column := range slices.Concat([]int{nameColumn, g.id, g.reading}, g.search, g.numbers) {
+	for _, column := range slices.Concat([]int{nameColumn, g.id, g.reading}, g.search, g.numbers, g.where) {
 		if column >= 0 && row.Cells[column] == "" {
 			row.Cells[column] = above.Cells[column]
 		}

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,93 +8,88 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"strings"
 	"time"
 
-	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 )
 
 // formatVersion is raised whenever the same table would give other items or
 // another payload, which makes every cached index stale.
-const formatVersion = 3
+const formatVersion = 4
 
-// inputs is everything that an index is made from. look fills in the part that
-// is cheap to learn, and read the rest.
+// inputs is what a look at the sources shows: all that an index would be made from.
 type inputs struct {
-	source   Source
-	version  Version
+	table    version // the newer of source and upload
+	source   version
+	upload   version // the newest, if there is one
 	uploaded bool
-	upload   Version // the newest, whether or not it is the source
-	aliases  []Alias
-	written  time.Time // the latest change to a file that is written in place
-	stamp    string    // changes whenever the content may have
-
-	content   Content
-	aliasFile []byte
-	key       string // of the content and settings alone, without paths or times
-	parsed    bool   // no cached index had the key
+	aliases  []Alias // from the console
+	// missing says why there is no table or no alias file to read.
+	missing error
+	stamp   string // changes whenever any of this may have
 }
 
-func (c *Catalog) look(ctx context.Context) (inputs, error) {
-	in := inputs{source: c.options.Source}
-	var sourceErr, err error
-	in.version, sourceErr = in.source.Version(ctx)
-	if c.options.Upload != nil {
-		if in.upload, err = c.options.Upload.Version(ctx); err != nil {
-			return in, err
-		}
-		if in.upload.Tag != "" && (sourceErr != nil || in.upload.Time.After(in.version.Time)) {
-			in.source, in.version, in.uploaded, sourceErr = c.options.Upload, in.upload, true, nil
-		}
+// look costs a few system calls, and reads no table.
+func (c *Catalog) look(ctx context.Context) inputs {
+	var in inputs
+	var err error
+	if in.source, err = c.source.version(); err != nil {
+		in.missing = c.fileError(c.Source().Key, c.Source().File, err)
 	}
-	if sourceErr != nil {
-		return in, c.fileError("file", c.config.File, sourceErr)
+	in.table = in.source
+	if overlay := c.options.Overlay; overlay != nil {
+		in.upload, in.aliases = overlay.newest(ctx), overlay.aliases(ctx)
 	}
-	var aliasFile Version
-	if c.config.Aliases != "" {
-		if aliasFile, err = file(c.config.Aliases).Version(ctx); err != nil {
-			return in, c.fileError("aliases", c.config.Aliases, err)
-		}
+	mayReplace := in.upload.tag != "" && !strings.HasPrefix(in.upload.overFile, acceptedPrefix)
+	if mayReplace && (err != nil || !in.source.time.After(in.upload.time)) {
+		in.table, in.uploaded, in.missing = in.upload, true, nil
 	}
-	if c.options.Aliases != nil {
-		if in.aliases, err = c.options.Aliases(ctx); err != nil {
-			return in, err
+	var aliasFile version
+	if path := string(c.config.Aliases); path != "" {
+		if aliasFile, err = file(path).version(); err != nil {
+			in.missing = c.fileError("aliases", path, err)
 		}
 	}
-	for _, v := range []Version{in.version, aliasFile} {
-		// A time in the future comes from another machine's clock, and says nothing.
-		if v.inPlace && v.Time.After(in.written) && time.Until(v.Time) < settleTime {
-			in.written = v.Time
-		}
-	}
-	in.stamp = digest(fmt.Appendf(nil, "%q %q %q %q", in.upload.Tag, in.version.Tag, aliasFile.Tag, in.aliases))
-	return in, nil
+	in.stamp = digest(fmt.Appendf(nil, "%q %q %q %q %v %v",
+		in.upload.tag, in.source.tag, aliasFile.tag, in.aliases, in.missing != nil, in.source.failure))
+	return in
 }
 
-func (c *Catalog) read(ctx context.Context, in *inputs) (err error) {
-	if in.content, err = in.source.Read(ctx); err != nil {
-		return c.fileError("file", c.config.File, err)
-	}
-	// A deployment gives the file a new time, but must not bring back the prices
-	// that the upload replaced.
-	if !in.uploaded && in.upload.OverFile != "" && in.upload.OverFile == digest(in.content.File) {
-		in.source, in.version, in.uploaded = c.options.Upload, in.upload, true
-		return c.read(ctx, in)
-	}
-	if c.config.Aliases != "" {
-		if in.aliasFile, err = ReadFile(string(c.config.Aliases)); err != nil {
-			return c.fileError("aliases", c.config.Aliases, err)
+// savedFiles are the inputs that somebody may be in the middle of saving.
+func (c *Catalog) savedFiles() []string { return []string{c.Source().File, string(c.config.Aliases)} }
+
+// age is how long those files have stayed unchanged.
+func (c *Catalog) age() time.Duration { return time.Since(watch.Written(c.savedFiles()...)) }
+
+// identify returns a digest of the content and the settings, without paths or
+// times. It also settles which table is the newest, and fetches an upload's bytes.
+func (c *Catalog) identify(ctx context.Context, in *inputs) (_ string, err error) {
+	if !in.uploaded && in.table.digest == "" {
+		if in.table.digest, err = in.table.content.digest(); err != nil {
+			return "", c.fileError("file", c.Source().File, err)
+		}
+		// A deployment gives the file a new time, but must not bring back the prices
+		// that the upload replaced.
+		if strings.TrimPrefix(in.upload.overFile, acceptedPrefix) == in.table.digest {
+			in.table, in.uploaded = in.upload, true
 		}
 	}
-	in.key = digest([]byte(c.settings()), in.content.File, in.aliasFile,
-		fmt.Appendf(nil, "%q %q %q", in.content.Columns, in.content.Rows, in.aliases))
-	return nil
+	if in.uploaded {
+		if in.table.content.Data, err = c.options.Overlay.read(ctx, in.upload); err != nil {
+			return "", c.config.Wrap(err)
+		}
+		in.table.digest = digest(in.table.content.Data)
+	}
+	aliasFile, err := blob{Path: string(c.config.Aliases)}.digest()
+	if err != nil {
+		return "", c.fileError("aliases", string(c.config.Aliases), err)
+	}
+	return digest(fmt.Appendf(nil, "%s %s %s %q", c.settings(), in.table.digest, aliasFile, in.aliases)), nil
 }
 
-func (c *Catalog) fileError(key string, path config.Path, err error) error {
-	switch {
-	case path == "":
-		return c.config.Wrap(err)
-	case errors.Is(err, fs.ErrNotExist):
+func (c *Catalog) fileError(key, path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
 		return c.config.At(key).Errorf("there is no file %s; paths start from the config's folder",
 			"ファイル %s がありません。パスは設定ファイルのフォルダから書きます", path)
 	}
@@ -106,8 +100,10 @@ func (c *Catalog) fileError(key string, path config.Path, err error) error {
 func (c *Catalog) settings() string {
 	cfg := c.config
 	text := fmt.Appendf(nil, "%d %q", formatVersion, [][]string{
-		{string(c.options.Language), cfg.Encoding, cfg.ID, cfg.Name, cfg.Reading, c.topic()}, cfg.Sheet, cfg.Search, cfg.Show,
+		{string(c.options.Language), cfg.Encoding, cfg.ID, cfg.Name, cfg.Reading, c.topic()},
+		{cfg.Image, cfg.Link, cfg.Price, cfg.Minutes}, cfg.Sheet, cfg.Search, cfg.Show,
 	})
+	text = fmt.Appendf(text, "\n%q", cfg.Where)
 	bound := func(b *float64) float64 {
 		if b == nil {
 			return math.NaN()
@@ -130,16 +126,4 @@ func digest(parts ...[]byte) string {
 		hash.Write(part)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
-}
-
-// age is how long the files have stayed unchanged.
-func (in *inputs) age() time.Duration { return time.Since(in.written) }
-
-func (in *inputs) isText() bool {
-	return len(in.content.File) > 0 && !bytes.HasPrefix(in.content.File, []byte("PK"))
-}
-
-func (in *inputs) endsLine() bool {
-	text := bytes.TrimSuffix(in.content.File, []byte{0}) // UTF-16
-	return in.isText() && (bytes.HasSuffix(text, []byte("\n")) || bytes.HasSuffix(text, []byte("\r")))
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,24 +24,24 @@ const (
 	lastKnownFile = "overlay.json"
 )
 
-// A Mirror is this process's copy of the store's overlay.
-type Mirror struct {
-	store    *store.Store
+// A mirror is this process's copy of the store's overlay.
+type mirror struct {
+	store    overlayStore
 	stateDir string
 	log      *slog.Logger
 
-	current atomic.Pointer[store.Overlay]
+	current atomic.Pointer[overlays]
 	syncing sync.Mutex
 }
 
-// NewMirror returns a mirror that reads nothing until it is used.
-func NewMirror(st *store.Store, stateDir string, log *slog.Logger) *Mirror {
-	return &Mirror{store: st, stateDir: stateDir, log: log}
+// newMirror returns a mirror that reads nothing until it is used.
+func newMirror(st *store.Store, stateDir string, log *slog.Logger) *mirror {
+	return &mirror{store: overlayStore{st}, stateDir: stateDir, log: log}
 }
 
 // Sync brings the copy up to date, and returns it. If that fails, it returns the
 // last one known with the error.
-func (m *Mirror) Sync(ctx context.Context) (store.Overlay, error) {
+func (m *mirror) Sync(ctx context.Context) (overlays, error) {
 	m.syncing.Lock()
 	defer m.syncing.Unlock()
 	known := m.current.Load()
@@ -49,7 +50,7 @@ func (m *Mirror) Sync(ctx context.Context) (store.Overlay, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
-	next, err := m.store.Overlay(ctx, *known)
+	next, err := m.store.load(ctx, *known)
 	if err != nil || next.Revision == known.Revision {
 		m.current.Store(known)
 		return *known, err
@@ -59,23 +60,23 @@ func (m *Mirror) Sync(ctx context.Context) (store.Overlay, error) {
 	return next, nil
 }
 
-func (m *Mirror) lastKnown() *store.Overlay {
-	var known store.Overlay
+func (m *mirror) lastKnown() *overlays {
+	var known overlays
 	if data, err := os.ReadFile(filepath.Join(m.stateDir, lastKnownFile)); err != nil || json.Unmarshal(data, &known) != nil {
-		return &store.Overlay{}
+		return &overlays{}
 	}
 	return &known
 }
 
 // remember may fail: the file is only for a start while the store is down.
-func (m *Mirror) remember(o store.Overlay) {
+func (m *mirror) remember(o overlays) {
 	if data, err := json.Marshal(o); err == nil && os.MkdirAll(m.stateDir, 0o700) == nil {
 		_ = atomicfile.Write(filepath.Join(m.stateDir, lastKnownFile), data)
 	}
 }
 
 // Follow keeps the copy up to date with what other processes change, until ctx ends.
-func (m *Mirror) Follow(ctx context.Context) {
+func (m *mirror) Follow(ctx context.Context) {
 	ticker := time.NewTicker(followInterval)
 	defer ticker.Stop()
 	for failing := false; ; {
@@ -92,11 +93,11 @@ func (m *Mirror) Follow(ctx context.Context) {
 	}
 }
 
-func (m *Mirror) warn(err error) {
+func (m *mirror) warn(err error) {
 	m.log.Warn("using the uploads and aliases last seen, since the store does not answer", "error", err)
 }
 
-func (m *Mirror) get(ctx context.Context) store.Overlay {
+func (m *mirror) get(ctx context.Context) overlays {
 	if o := m.current.Load(); o != nil {
 		return *o
 	}
@@ -107,50 +108,49 @@ func (m *Mirror) get(ctx context.Context) store.Overlay {
 	return o
 }
 
-// Layer is what lies over one catalog. It is a Source of its newest upload.
-type Layer struct {
-	mirror  *Mirror
-	catalog string
+// A layer is the overlay of one catalog.
+type layer struct {
+	mirror  *mirror
+	catalog *Catalog
 }
 
-// Layer returns the named catalog's part of the overlay.
-func (m *Mirror) Layer(catalog string) Layer { return Layer{m, catalog} }
-
-// Aliases is for Options.
-func (l Layer) Aliases(ctx context.Context) ([]Alias, error) {
+func (l layer) aliases(ctx context.Context) []Alias {
 	var aliases []Alias
 	for _, a := range l.mirror.get(ctx).Aliases {
-		if a.Catalog == l.catalog {
+		if a.Catalog == l.catalog.config.Key {
 			aliases = append(aliases, Alias{Word: a.Word, Target: a.Target})
 		}
 	}
-	return aliases, nil
+	return aliases
 }
 
-// Uploads returns the published uploads, newest first.
-func (l Layer) Uploads(ctx context.Context) []store.Upload {
-	var uploads []store.Upload
+// uploads returns the published uploads, newest first. Those made while the
+// catalog had another source do not count.
+func (l layer) uploads(ctx context.Context) []Upload {
+	var uploads []Upload
 	for _, u := range l.mirror.get(ctx).Uploads {
-		if u.Catalog == l.catalog {
+		fits := !strings.HasPrefix(u.OverFile, fetchedPrefix)
+		if l.catalog.isRemote {
+			fits = u.OverFile == l.catalog.overFile(true)
+		}
+		if fits && u.Catalog == l.catalog.config.Key {
 			uploads = append(uploads, u)
 		}
 	}
 	return uploads
 }
 
-// Version implements Source.
-func (l Layer) Version(ctx context.Context) (Version, error) {
-	uploads := l.Uploads(ctx)
+func (l layer) newest(ctx context.Context) version {
+	uploads := l.uploads(ctx)
 	if len(uploads) == 0 {
-		return Version{}, nil
+		return version{}
 	}
-	newest := uploads[0]
-	return Version{Name: newest.Name, Tag: newest.ID, Time: newest.Published, OverFile: newest.OverFile}, nil
+	return version{name: uploads[0].Name, tag: uploads[0].ID, time: uploads[0].Published, overFile: uploads[0].OverFile}
 }
 
-// Read implements Source.
-func (l Layer) Read(ctx context.Context) (Content, error) {
-	version, _ := l.Version(ctx)
-	_, content, err := l.mirror.store.Upload(ctx, version.Tag)
-	return Content{File: content}, err
+func (l layer) read(ctx context.Context, v version) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	_, content, err := l.mirror.store.upload(ctx, v.tag)
+	return content, err
 }

@@ -41,10 +41,10 @@ func newProgress(terminal io.Writer, name string, language madoguchi.Language) *
 	return p
 }
 
-func (p *progress) report(done, total int) {
+func (p *progress) report(percent int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	percent := min(99, 100*done/max(total, 1))
+	percent = min(percent, 99)
 	if p.bar != nil && !p.finished && percent != p.percent {
 		_ = p.bar.Set(percent)
 	}

@@ -8,14 +8,16 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 )
 
 // Quote is an item as it stands at one moment.
 type Quote struct {
 	Item
-	Note string // the config's
-	Date string // of the data, as 2024-04-01
+	Note  string            // the config's, and what else the sheet says
+	Units map[string]string // of the numbers in a column, where its title does not say
+	Date  string            // of the data, as 2024-04-01
 	// Warning is set when the newest table could not be read.
 	Warning string
 }
@@ -26,6 +28,10 @@ const maxCandidates = 25
 // Quote returns the one item that an id, or a name in any spelling, fits.
 // Otherwise its error lists the candidates for the caller, and never quotes text.
 func (c *Catalog) Quote(ctx context.Context, text string) (Quote, error) {
+	return retryOnDamage(c.quote)(ctx, text)
+}
+
+func (c *Catalog) quote(ctx context.Context, text string) (Quote, error) {
 	s, err := c.current(ctx)
 	if err != nil {
 		return Quote{}, err
@@ -50,7 +56,7 @@ func (c *Catalog) Quote(ctx context.Context, text string) (Quote, error) {
 	if found < 0 {
 		return Quote{}, c.noSingleItem(ctx, items)
 	}
-	return Quote{Item: items[0], Note: c.config.Note, Date: s.date(), Warning: c.warning(s)}, nil
+	return Quote{Item: items[0], Note: c.note(s), Units: s.Units, Date: s.date(), Warning: c.warning(s)}, nil
 }
 
 func (c *Catalog) noSingleItem(ctx context.Context, candidates []Item) error {
@@ -59,7 +65,7 @@ func (c *Catalog) noSingleItem(ctx context.Context, candidates []Item) error {
 	if len(candidates) == 0 {
 		code = madoguchi.NotFound
 	}
-	if madoguchi.RequestOf(ctx).Transport == "web" { // the customer reads this, and has no tools to call
+	if callmode.Of(ctx).InPerson && !c.options.ForOwner { // the customer reads this, and has no tools to call
 		return madoguchi.Errorf(code, "%s", pick("No single item has this name. Search for it, and choose one.", "この名前では品目をひとつに絞れません。検索して選んでください。"))
 	}
 	if len(candidates) == 0 {

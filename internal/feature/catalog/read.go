@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
@@ -22,6 +20,10 @@ type Summary struct {
 	Rows   int
 	Sheets []table.SheetRows
 	Notes  []string // what was skipped or assumed, each with its place
+	// SheetNotes are the captions and footnotes, which may be private.
+	SheetNotes []string
+	// Units are those of the shown columns of numbers, where the title does not say.
+	Units map[string]string
 
 	Digests Digests
 }
@@ -49,52 +51,56 @@ func (c *Catalog) columns() columns {
 	for _, name := range c.config.Show {
 		cols.show = append(cols.show, position(name))
 	}
+	for _, name := range c.config.WhereColumns() {
+		cols.where = append(cols.where, position(name))
+	}
+	position(c.config.Price)
+	position(c.config.Minutes)
 	return cols
-}
-
-// build gives the search engine what it indexes.
-func (c *Catalog) build(in *inputs) (search.Source, error) {
-	src, summary, err := c.readItems(in.version.Name, in.content)
-	if err != nil {
-		return src, err
-	}
-	aliases, notes, err := c.readAliases(in.aliasFile, src.Items)
-	if err != nil {
-		return src, err
-	}
-	src.Aliases, summary.Notes = slices.Concat(aliases, in.aliases), append(summary.Notes, notes...)
-	summary.Digests = digestItems(src.Items, aliases)
-	in.parsed = true
-	src.Meta, err = json.Marshal(summary)
-	return src, err
 }
 
 // readItems turns a table into what the index is built from. This is the only
 // place where cells become payload, and it takes the shown columns alone.
-func (c *Catalog) readItems(name string, content Content) (search.Source, Summary, error) {
+func (c *Catalog) readItems(name string, content Content, filter *rowFilter) (search.Source, Summary, error) {
 	cols := c.columns()
 	t, err := c.selectColumns(name, content, cols.names)
 	if err != nil {
 		return search.Source{}, Summary{}, err
 	}
-	groups, notes, err := groupRows(t, cols)
+	groups, notes, err := groupRows(t, cols, filter.keeper(c.config, cols))
 	if err != nil {
 		return search.Source{}, Summary{}, c.wrap(c.config.Place, err)
 	}
-	kinds := make([]table.Kind, len(cols.show))
+	t.Rows = t.Rows[:0] // from here on, only the rows that are served count
+	for _, g := range groups {
+		t.Rows = append(t.Rows, g.rows...)
+	}
+	if len(groups) == 0 && len(cols.where) > 0 {
+		notes = append(notes, bilingual.Text{EN: "no row fits `where`, so nothing is listed", JA: "`where` に合う行がないため、何も掲載されません"})
+	}
+	notes = append(notes, c.keepAddresses(t.Rows, cols)...)
+	kinds, units := make([]table.Kind, len(cols.show)), map[string]string{}
 	for i, column := range cols.show {
 		kinds[i] = t.Kind(column)
+		title := c.config.Show[i]
+		if column < len(t.Units) && kinds[i] == table.Numbers && !strings.Contains(fold.Key(title), fold.Key(t.Units[column])) {
+			units[title] = t.Units[column]
+		}
 	}
 
+	isAddress := make([]bool, len(cols.show))
+	for i, title := range c.config.Show {
+		isAddress[i] = c.config.IsAddress(title)
+	}
 	src := search.Source{Topic: c.topic(), Items: make([]search.Item, len(groups))}
-	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: c.render(append(t.Notes, notes...))}
+	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: c.render(append(t.Notes, notes...)), SheetNotes: t.SheetNotes, Units: units}
 	for i, g := range groups {
 		item := search.Item{ID: g.id, Name: g.name, Reading: cell(g.rows[0], cols.reading), Payload: encodeRows(g.rows, cols.show, kinds)}
 		for _, column := range cols.search {
 			item.Columns = append(item.Columns, distinctValues(g.rows, column))
 		}
 		for n, column := range cols.show {
-			if kinds[n] == table.Text && !slices.Contains(cols.search, column) {
+			if kinds[n] == table.Text && !slices.Contains(cols.search, column) && !isAddress[n] {
 				item.Labels = append(item.Labels, distinctValues(g.rows, column)...)
 			}
 		}
@@ -151,13 +157,13 @@ func (c *Catalog) selectColumns(name string, content Content, names []string) (*
 	options := table.Options{Sheets: c.config.Sheet, Encoding: c.config.Encoding}
 	f, err := table.Open(name, content.File, options)
 	if err != nil {
-		return nil, c.wrap(c.config.At("file"), err)
+		return nil, c.wrap(c.config.At(c.Source().Key), err)
 	}
 	t, err := f.Select(names...)
 	if missing, ok := errors.AsType[*table.ColumnError](err); ok {
 		return nil, c.wrap(c.placeOf(missing.Column), err)
 	}
-	return t, c.wrap(c.config.At("file"), err)
+	return t, c.wrap(c.config.At(c.Source().Key), err)
 }
 
 func (c *Catalog) selectFromQuery(name string, content Content, names []string) (*table.Table, error) {

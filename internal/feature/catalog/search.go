@@ -67,7 +67,7 @@ func (c *Catalog) search(ctx context.Context, in searchArguments) (searchResult,
 	}
 	items, near := items[:len(found.Matches)], items[len(found.Matches):]
 
-	result := searchResult{Total: found.Total, Uncertain: found.Uncertain, Ignored: found.Ignored, footer: footer{Note: c.config.Note, Date: s.date(), Warning: c.warning(s)}}
+	result := searchResult{Total: found.Total, Uncertain: found.Uncertain, Ignored: found.Ignored, footer: c.footer(s)}
 	if found.Total <= maxDetailed {
 		result.Matches = withRows(items)
 	} else {

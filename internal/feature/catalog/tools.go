@@ -18,7 +18,7 @@ func (c *Catalog) AddTools(s *madoguchi.Server) error {
 	searchErr := madoguchi.AddTool(s, madoguchi.Tool{
 		Name: c.config.SearchTool(), Title: fmt.Sprintf(pick("Search %s", "%sを検索"), name),
 		Description: c.describeSearch(), Category: "catalog", Fields: c.searchFields(),
-	}, c.search)
+	}, retryOnDamage(c.search))
 	getErr := madoguchi.AddTool(s, madoguchi.Tool{
 		Name: c.config.GetTool(), Title: fmt.Sprintf(pick("Details from %s", "%sの詳細"), name),
 		Description: c.describeGet(), Category: "catalog", Fields: c.getFields(),

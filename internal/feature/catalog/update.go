@@ -1,129 +1,231 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"os"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 )
 
 const (
-	// checkInterval is how long a look at the sources holds.
-	checkInterval = 250 * time.Millisecond
-	// patience is how long a resident's call waits for a new table.
-	patience = 2 * time.Second
-	// settleTime is how long a file must stay unchanged before it replaces another.
-	settleTime = 1500 * time.Millisecond
-	// firstSettleTime is the same when there is nothing to serve meanwhile, and
-	// the file has not been seen to grow.
+	// firstSettleTime stands in for settleTime when there is nothing to serve meanwhile.
 	firstSettleTime = 100 * time.Millisecond
-	// cutSettleTime is the same for a file that looks like a stalled upload.
-	cutSettleTime = time.Minute
-	// retryTime is how long a source that could not be read is left alone.
+	// retryTime is how long inputs that could not be reached are left alone.
 	retryTime = 5 * time.Second
-	// readTimeout bounds a background look at the sources.
-	readTimeout = time.Minute
+	// remindTime is how often the owner hears of a table that stays held back.
+	remindTime = 24 * time.Hour
 )
 
-// snapshot is what is served at one moment. Its index is nil if nothing is.
-type snapshot struct {
-	record
-	index *search.Index
-}
-
-func (s *snapshot) date() string { return date.Today(s.Time).String() }
-
-func (s *snapshot) summary() Summary {
-	var summary Summary
-	_ = json.Unmarshal(s.index.Meta(), &summary) // build wrote it
-	return summary
-}
-
-// current returns what to answer from, taking in a change if one is due. It is
-// a caller's only way to the items, so access is checked here.
-func (c *Catalog) current(ctx context.Context) (*snapshot, error) {
-	if err := c.guard.Check(ctx); err != nil {
-		return nil, err
+// takeIn waits for the files to settle and for other processes, and then makes
+// the outcome of the newest inputs live. Only c.update runs it.
+func (c *Catalog) takeIn(ctx context.Context) {
+	defer c.lock()()
+	s, in := c.catchUp(ctx)
+	if c.covers(s, in) {
+		return
 	}
-	s := c.live.Load()
+	quiet := settleTime
+	if s.index == nil {
+		quiet = firstSettleTime
+	}
+	settled := watch.Settled(ctx, quiet, c.savedFiles()...)
+	young := c.age() < settleTime // a further write may not move a coarse file time
+	in = c.look(ctx)
+
+	next := c.outcomeOf(ctx, s, &in)
+	next.Stamp, next.Tag, next.Upload = in.stamp, in.source.tag, in.upload.tag
+	if settled.Changed() {
+		next.Stamp, next.Inputs = "", ""
+	} else if young {
+		next.Stamp = ""
+	}
+	next.FetchFailure = ""
+	if in.source.failure != nil {
+		next.FetchFailure = c.config.At(c.Source().Key).Wrap(in.source.failure).Error()
+	}
+	c.tellOwner(ctx, s, next)
+	c.share(ctx, next, in)
+	c.save(&next.record)
+	c.announce(c.live.Swap(next), next)
+}
+
+// outcomeOf returns a new snapshot: of the inputs if they are good, and else of
+// the last good table, with the reason.
+func (c *Catalog) outcomeOf(ctx context.Context, s *snapshot, in *inputs) *snapshot {
+	next := *s
+	err, retryAt := in.missing, time.Time{}
+	if err == nil {
+		next.Inputs, err = c.identify(ctx, in)
+		retryAt = time.Now().Add(retryTime)
+	}
+	isFinal := s.RetryAt.IsZero() || s.Failed && !hasCome(s.RetryAt)
+	mayBeAccepted := s.Held && s.Upload != in.upload.tag
+	isKnown := next.Inputs == s.Inputs && isFinal && !mayBeAccepted
 	switch {
-	case s.index == nil:
-		c.updating.Lock()
-		s = c.update(ctx, askedByOwner(ctx))
-		c.updating.Unlock()
-	case time.Since(time.Unix(0, c.checkedAt.Load())).Abs() > checkInterval && c.updating.TryLock():
-		s = c.check(ctx)
+	case err != nil:
+		next.Inputs, next.refusal = "", refusal{Problem: err.Error(), RetryAt: retryAt}
+		c.fallBack(ctx, &next, *in)
+	case !isKnown:
+		c.read(ctx, &next, *in)
 	}
+	if next.Problem == "" {
+		next.Name, next.Time, next.Uploaded = in.table.name, in.table.time, in.uploaded
+	}
+	return &next
+}
+
+// read has a worker index the newest table.
+func (c *Catalog) read(ctx context.Context, next *snapshot, in inputs) {
+	j, err := c.newJob(ctx, next, in)
+	if err != nil {
+		next.refusal = refusal{Problem: c.config.Wrap(err).Error(), RetryAt: time.Now().Add(retryTime)}
+		return
+	}
+	out := c.runIndexing(ctx, j)
+	next.refusal = out.Refusal
+	c.serve(next, out, in.table.name)
+	if out.Built.Key != "" && next.Problem != "" {
+		next.Name, next.Time = cmp.Or(next.Name, in.table.name), j.GoodTime
+	}
+	if next.Failed {
+		c.fallBack(ctx, next, in)
+	}
+}
+
+// fallBack indexes the last good table if nothing is being served, as after an
+// upgrade or a change of the config.
+func (c *Catalog) fallBack(ctx context.Context, next *snapshot, in inputs) {
+	if next.index != nil {
+		return
+	}
+	j, err := c.newJob(ctx, next, in)
+	if err != nil || j.GoodTime.IsZero() {
+		return
+	}
+	j.Name = cmp.Or(j.Name, c.config.Key)
+	j.Table, j.Time, j.Good, j.Suspicion = j.Good, j.GoodTime, blob{}, trusted
+	if out := c.runIndexing(ctx, j); out.Built.Key != "" {
+		c.serve(next, out, j.Name)
+		next.Name, next.Time = j.Name, j.GoodTime
+	}
+}
+
+func (c *Catalog) newJob(ctx context.Context, s *snapshot, in inputs) (j job, err error) {
+	j = job{
+		Name: in.table.name, Table: in.table.content, Time: in.table.time, Aliases: in.aliases,
+		Serving: s.built, Prefix: c.cacheFile(""), GoodPath: c.sourceFile(".good"), ForOwner: c.options.ForOwner,
+	}
+	j.Good, j.GoodTime = c.lastGood(s)
 	switch {
-	case s.index != nil:
-		return s, nil
-	case askedByOwner(ctx):
-		return nil, madoguchi.Errorf(madoguchi.Unavailable, "%s", s.Problem)
+	case in.uploaded:
+	case !c.Source().Remote():
+		j.Suspicion = maybeHalfSaved
+	case c.Source().Web:
+		j.Suspicion = maybeMistaken
+		if in.upload.tag != "" && !in.upload.time.Before(j.GoodTime) { // the owner or another replica has accepted a later one
+			j.Good, j.GoodTime = blob{}, in.upload.time
+			j.Good.Data, err = c.options.Overlay.read(ctx, in.upload)
+		}
 	}
-	return nil, c.unavailable(errors.New(s.Problem))
+	return j, err
 }
 
-// askedByOwner reports whether a call comes from the command line. The owner may
-// see what is wrong with a table, and expects the file that was just saved.
-func askedByOwner(ctx context.Context) bool { return madoguchi.RequestOf(ctx).Transport == "cli" }
-
-// check runs an update, and releases c.updating when that ends.
-func (c *Catalog) check(ctx context.Context) *snapshot {
-	if !c.options.Resident {
-		defer c.updating.Unlock()
-		return c.update(ctx, false)
+func (c *Catalog) lastGood(s *snapshot) (blob, time.Time) {
+	if s.good != nil {
+		return blob{Data: s.good}, cmp.Or(s.Time, time.Now())
 	}
-	done := make(chan struct{})
-	go func() { //nolint:gosec // the update outlives the call that noticed the change
-		defer close(done)
-		defer c.updating.Unlock()
-		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
-		defer cancel()
-		c.update(ctx, false)
-	}()
-	select {
-	case <-done:
-	case <-ctx.Done():
-	case <-time.After(patience):
+	path := c.sourceFile(".good")
+	info, err := os.Stat(path)
+	if err != nil {
+		return blob{}, time.Time{}
 	}
-	return c.live.Load()
+	if s.Time.After(info.ModTime()) { // a later fetch gave the same
+		return blob{Path: path}, s.Time
+	}
+	return blob{Path: path}, info.ModTime()
 }
 
-// Watch takes in changes without waiting for a call, until ctx ends. A catalog
-// that was never used is left alone.
-func (c *Catalog) Watch(ctx context.Context) {
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if c.checkedAt.Load() != 0 {
-				_, _ = c.current(ctx) // update logs what goes wrong
-			}
+// serve puts the index that a worker made, if it made one, into next.
+func (c *Catalog) serve(next *snapshot, out outcome, name string) {
+	key := out.Built.Key
+	if key == "" {
+		return
+	}
+	index, err := next.index, error(nil)
+	switch {
+	case index != nil && key == next.Key:
+	case out.Index != nil:
+		index, err = search.OpenBytes(out.Index, []byte(key))
+	default:
+		index, err = search.OpenFile(c.cacheFile(indexSuffix(key)), []byte(key))
+	}
+	if err != nil {
+		next.refusal = c.explainFailure(err)
+		return
+	}
+	next.built, next.index, next.good = out.Built, index, out.Good
+	if out.Indexed {
+		c.options.Logger.Info("read the table", "catalog", c.config.Key, "from", name, "rows", next.summary().Rows, "items", index.Len())
+		if !c.options.Resident { // once for a table, and not for each command or CGI request
+			c.logNotes(next)
 		}
 	}
 }
 
-// update makes the newest good table the live one. A patient update waits for
-// a file to settle and for another process's indexing; any other serves the last
-// good table meanwhile. The caller holds c.updating.
-func (c *Catalog) update(ctx context.Context, patient bool) *snapshot {
-	before := c.live.Load()
-	after := c.newest(ctx, before, patient)
-	c.live.Store(after)
-	c.checkedAt.Store(time.Now().UnixNano())
-	if after.index != nil && after.Problem != "" && after.Problem != before.Problem {
-		c.options.Logger.Warn("the table cannot be read; still serving the last good one", "catalog", c.config.Key, "error", after.Problem)
+// tellOwner says that a table is held back: once, and again each day.
+func (c *Catalog) tellOwner(ctx context.Context, before, next *snapshot) {
+	switch {
+	case !next.Held:
+		next.TellAt = time.Time{}
+	case !before.Held && c.Source().Remote():
+		next.TellAt = time.Now()
+	case !before.Held: // an upload that has only paused needs no mail
+		next.TellAt = time.Now().Add(stallTime)
 	}
-	if after.index == nil || after.Key == before.Key {
-		return after
+	if c.options.OnHeld == nil || !hasCome(next.TellAt) {
+		return
+	}
+	next.TellAt = time.Now().Add(remindTime)
+	if err := c.options.OnHeld(ctx, next.Problem); err != nil {
+		c.options.Logger.Warn("the owner cannot be told of a table that is held back", "catalog", c.config.Key, "error", err)
+		next.TellAt = time.Now().Add(time.Minute)
+	}
+}
+
+// share gives other replicas a fetched table that proved good. One that starts
+// later then has something to compare with, or to serve while the source is down.
+func (c *Catalog) share(ctx context.Context, next *snapshot, in inputs) {
+	if c.options.Share == nil || next.Problem != "" || next.Shared == next.Key {
+		return
+	}
+	if !in.uploaded {
+		good, _ := c.lastGood(next)
+		packed, err := good.pack()
+		if err == nil {
+			err = c.options.Share(ctx, packed, in.table.time)
+		}
+		if err != nil { // it is tried again after the next fetch
+			c.options.Logger.Warn("the table cannot be kept in the store", "catalog", c.config.Key, "error", bilingual.Of(err).EN)
+			return
+		}
+	}
+	next.Shared = next.Key
+}
+
+// announce tells the log and the callers what has changed.
+func (c *Catalog) announce(before, after *snapshot) {
+	if after.index == nil {
+		return
+	}
+	if problem := after.problem(); problem != "" && problem != before.problem() {
+		c.options.Logger.Warn("the newest table is not used; still serving the last good one", "catalog", c.config.Key, "error", problem)
+	}
+	if after.Key == before.Key {
+		return
 	}
 	if c.options.Resident {
 		c.logNotes(after)
@@ -131,122 +233,10 @@ func (c *Catalog) update(ctx context.Context, patient bool) *snapshot {
 	if before.index != nil && c.options.OnChange != nil {
 		c.options.OnChange()
 	}
-	return after
 }
 
 func (c *Catalog) logNotes(s *snapshot) {
 	for _, note := range s.summary().Notes {
 		c.options.Logger.Warn(note, "catalog", c.config.Key)
 	}
-}
-
-func (c *Catalog) newest(ctx context.Context, s *snapshot, patient bool) *snapshot {
-	in, err := c.look(ctx)
-	if err == nil && s.covers(in) {
-		return s
-	}
-	if s = c.adopt(s); err != nil {
-		return s.failed("", err, 0)
-	}
-	if s.covers(in) {
-		return s
-	}
-	// A new bundle brings its own record, of the very prices that an upload replaced.
-	patient = patient || !c.options.Resident && in.upload.Tag != "" && !s.SawUpload
-	unlock, locked := c.lock(ctx, patient || s.index == nil)
-	if !locked {
-		if s.index == nil {
-			return s.failed("", ctx.Err(), 0)
-		}
-		return s
-	}
-	defer unlock()
-	if s = c.adopt(s); s.covers(in) { // another process did the work
-		return s
-	}
-	next := c.takeIn(ctx, s, in, patient)
-	if next != s && (next.Problem == "" || ctx.Err() == nil) { // a call that gave up says nothing of the table
-		c.save(&next.record)
-	}
-	return next
-}
-
-// takeIn reads the sources, once they have settled, and indexes them.
-func (c *Catalog) takeIn(ctx context.Context, s *snapshot, in inputs, patient bool) *snapshot {
-	for quiet := firstSettleTime; ; quiet = settleTime {
-		if !patient && s.index != nil && in.age() < settleTime {
-			return s
-		}
-		err := c.read(ctx, &in)
-		if err != nil {
-			return s.failed(in.stamp, err, retryTime)
-		}
-		var wait time.Duration
-		if s.index == nil {
-			wait = quiet - in.age()
-		} else if in.key != s.Key {
-			wait = settleTime - in.age()
-		}
-		select {
-		case <-ctx.Done():
-			return s.failed("", ctx.Err(), 0)
-		case <-time.After(wait):
-		}
-		again, err := c.look(ctx)
-		if err != nil {
-			return s.failed("", err, 0)
-		}
-		if again.stamp == in.stamp || in.written.IsZero() {
-			return c.index(s, in, patient)
-		}
-		in = again
-	}
-}
-
-// index builds the snapshot of inputs that have been read, or finds it cached.
-func (c *Catalog) index(s *snapshot, in inputs, patient bool) *snapshot {
-	r := record{Stamp: in.stamp, Key: in.key, Name: in.version.Name, Time: in.version.Time, Uploaded: in.uploaded, SawUpload: in.upload.Tag != ""}
-	if in.age() < settleTime {
-		r.Stamp = "" // a further write may not move a coarse file time
-	}
-	if err := c.stalled(s, &in, patient); err != nil {
-		return s.failed(r.Stamp, err, retryTime)
-	}
-	if in.isText() {
-		r.Size, r.EndsLine = len(in.content.File), in.endsLine()
-	}
-	if s.index != nil && in.key == s.Key {
-		return &snapshot{r, s.index}
-	}
-	index, err := c.open(in.key, &in)
-	if err != nil {
-		return s.failed(r.Stamp, err, 0)
-	}
-	next := &snapshot{r, index}
-	if in.parsed {
-		c.options.Logger.Info("read the table", "catalog", c.config.Key, "from", r.Name, "rows", next.summary().Rows, "items", index.Len())
-		if !c.options.Resident { // once for a table, and not for each command or CGI request
-			c.logNotes(next)
-		}
-	}
-	return next
-}
-
-// failed returns s with the reason why newer inputs are not served. Inputs with
-// this stamp are not tried again, unless retry says when.
-func (s *snapshot) failed(stamp string, err error, retry time.Duration) *snapshot {
-	next := *s
-	next.Stamp, next.Problem, next.RetryAt = stamp, err.Error(), time.Time{}
-	if retry > 0 {
-		next.RetryAt = time.Now().Add(retry)
-		if s.index == nil {
-			next.Stamp = ""
-		}
-	}
-	return &next
-}
-
-// covers reports whether s is already the outcome of these inputs.
-func (s *snapshot) covers(in inputs) bool {
-	return s.Stamp == in.stamp && (s.RetryAt.IsZero() || time.Now().Before(s.RetryAt))
 }

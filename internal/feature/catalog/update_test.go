@@ -18,16 +18,8 @@ const priceKeys = "name: name, show: [price]"
 
 func priced(price int) string { return fmt.Sprintf("name,cost,price\nHorse,1,5\nMonkey,1,%d\n", price) }
 
-// spy counts what a source is asked to read, and how often a table is indexed.
-type spy struct {
-	Source
-	reads, builds atomic.Int32
-}
-
-func (s *spy) Read(ctx context.Context) (Content, error) {
-	s.reads.Add(1)
-	return s.Source.Read(ctx)
-}
+// spy counts how often a table is indexed.
+type spy struct{ builds atomic.Int32 }
 
 func (s *spy) Write(line []byte) (int, error) {
 	if strings.Contains(string(line), "read the table") {
@@ -36,9 +28,19 @@ func (s *spy) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func (s shop) spy() (*spy, Options) {
-	watcher := &spy{Source: file(filepath.Join(s.dir, "prices.csv"))}
-	return watcher, Options{Source: watcher, Logger: slog.New(slog.NewTextHandler(watcher, nil))}
+func newSpy() (*spy, Options) {
+	watcher := &spy{}
+	return watcher, Options{Logger: slog.New(slog.NewTextHandler(watcher, nil))}
+}
+
+// settled waits for the work that a call would start, as a later call would find it.
+func (p process) settled() process {
+	p.due().check(p.t.Context())
+	for p.update.running() || p.fetch.running() {
+		time.Sleep(time.Millisecond)
+	}
+	p.behind.Store(false)
+	return p
 }
 
 // due makes the next call look at the sources.
@@ -54,12 +56,9 @@ func TestChangesTakeEffectAndBrokenFilesDoNot(t *testing.T) {
 			resident := s.start(priceKeys, Options{Resident: true})
 			ask := func() string {
 				if mode != "resident" {
-					return s.start(priceKeys, Options{}).price("Monkey")
+					return s.start(priceKeys, Options{}).settled().price("Monkey")
 				}
-				resident.due().price("Monkey")
-				resident.updating.Lock() // wait for the update
-				defer resident.updating.Unlock()
-				return resident.price("Monkey")
+				return resident.settled().price("Monkey")
 			}
 			holds(t, ask(), `"price":100`)
 
@@ -81,6 +80,7 @@ func TestChangesTakeEffectAndBrokenFilesDoNot(t *testing.T) {
 			holds(t, ask(), `"price":200`, "warning")
 
 			s.write("prices.csv", priced(400), -time.Hour) // from a clock that is ahead
+			time.Sleep(settleTime)
 			holds(t, ask(), `"price":400`, "!warning")
 		})
 	}
@@ -100,12 +100,12 @@ func TestRefreshWaitsForAFreshFile(t *testing.T) {
 
 func TestAWarmCacheIsNotRead(t *testing.T) {
 	s := newShop(t, priced(100))
-	watcher, options := s.spy()
+	watcher, options := newSpy()
 	run := func(want string) {
 		var processes sync.WaitGroup
 		for range 8 {
 			p := s.start(priceKeys, options)
-			processes.Go(func() { holds(t, p.price("Monkey"), want) })
+			processes.Go(func() { holds(t, p.settled().price("Monkey"), want) })
 		}
 		processes.Wait()
 	}
@@ -115,8 +115,8 @@ func TestAWarmCacheIsNotRead(t *testing.T) {
 	s.write("prices.csv", "broken", 2*time.Minute)
 	run(`"price":200`)
 	run(`"price":200`)
-	if reads, builds := watcher.reads.Load(), watcher.builds.Load(); reads != 3 || builds != 2 {
-		t.Errorf("%d reads and %d builds, want 3 and 2", reads, builds)
+	if builds := watcher.builds.Load(); builds != 2 {
+		t.Errorf("%d builds, want 2", builds)
 	}
 }
 
@@ -128,8 +128,8 @@ func TestACacheFromElsewhereIsUsed(t *testing.T) {
 		t.Fatal(err)
 	}
 	host.write("prices.csv", priced(100), time.Minute)
-	watcher, options := host.spy()
-	holds(t, host.start(priceKeys, options).price("Monkey"), `"price":100`)
+	watcher, options := newSpy()
+	holds(t, host.start(priceKeys, options).settled().price("Monkey"), `"price":100`)
 	if watcher.builds.Load() != 0 {
 		t.Error("the table was indexed again")
 	}
@@ -145,26 +145,36 @@ func TestDamagedAndUnwritableCaches(t *testing.T) {
 		}
 		holds(t, s.start(priceKeys, Options{}).price("Monkey"), `"price":100`)
 	}
+	p := s.start(priceKeys, Options{})
+	p.price("Monkey")
+	indexes, _ := filepath.Glob(filepath.Join(s.dir, "index", "*.index"))
+	if len(indexes) != 1 || os.Truncate(indexes[0], 0) != nil {
+		t.Fatal(indexes)
+	}
+	holds(t, p.call("search", `{"query":"monkey"}`), `"price":100`) // while it is open
+
 	unwritable := Options{CacheDir: func() (string, error) { return filepath.Join(s.dir, "prices.csv", "index"), nil }}
 	holds(t, s.start(priceKeys, unwritable).price("Monkey"), `"price":100`)
 }
 
-// upload is a table kept somewhere other than the disk.
+// upload is an overlay in memory.
 type upload struct {
-	text string
-	at   time.Time
+	text  string
+	at    time.Time
+	words []Alias
 }
 
-func (u *upload) Version(context.Context) (Version, error) {
-	return Version{Name: "upload.csv", Tag: u.text, Time: u.at}, nil
+func (u *upload) newest(context.Context) version {
+	return version{name: "upload.csv", tag: u.text, time: u.at}
 }
 
-func (u *upload) Read(context.Context) (Content, error) { return Content{File: []byte(u.text)}, nil }
+func (u *upload) read(context.Context, version) ([]byte, error) { return []byte(u.text), nil }
+
+func (u *upload) aliases(context.Context) []Alias { return u.words }
 
 func TestTheNewerOfUploadAndFileWins(t *testing.T) {
 	s, uploaded := newShop(t, priced(100)), &upload{}
-	var aliases []Alias
-	p := s.start(priceKeys, Options{Upload: uploaded, Aliases: func(context.Context) ([]Alias, error) { return aliases, nil }})
+	p := s.start(priceKeys, Options{Overlay: uploaded})
 	if items, summary, err := p.Try("new.csv", []byte(priced(200))); err != nil || summary.Items != 2 || items[1].Rows[0][0].Text != "200" {
 		t.Error(items, summary, err)
 	}
@@ -172,35 +182,42 @@ func TestTheNewerOfUploadAndFileWins(t *testing.T) {
 		t.Error(items, err)
 	}
 
-	*uploaded = upload{priced(200), time.Now().Add(-time.Minute)}
+	*uploaded = upload{text: priced(200), at: time.Now().Add(-time.Minute)}
 	if status, err := p.Refresh(t.Context()); err != nil || !status.Uploaded {
 		t.Error(status, err)
 	}
 	holds(t, p.price("Monkey"), `"price":200`)
 
 	s.write("prices.csv", priced(300), 10*time.Second)
-	aliases = []Alias{{Word: "ape", Target: "Monkey"}}
-	holds(t, p.due().call("search", `{"query":"ape"}`), `"price":300`)
+	uploaded.words = []Alias{{Word: "ape", Target: "Monkey"}}
+	holds(t, p.settled().call("search", `{"query":"ape"}`), `"price":300`)
 }
 
 func TestAQueryIsRunOnceAnInterval(t *testing.T) {
 	s := newShop(t, "")
-	runs, down := 0, errors.New("the database is down")
+	runs, served, down := 0, 0, errors.New("the database is down")
 	query := func(context.Context) ([]string, [][]string, error) {
-		runs++
+		if runs++; down == nil {
+			served = runs
+		}
 		return []string{"cost", "PRICE", "name"}, [][]string{{"1", fmt.Sprint(runs), "Monkey"}}, down
 	}
-	ask := func(interval time.Duration) string {
-		return s.start(priceKeys, Options{Source: Every(interval, "query", query)}).price("Monkey")
+	ask := func(interval string) string {
+		return s.start("database: db, sql: SELECT 1, refresh: "+interval+", "+priceKeys, Options{Query: query, ForOwner: true}).price("Monkey")
 	}
-	const forever = 1 << 62
-	holds(t, ask(forever), "cannot be read", "!database")
+	holds(t, ask("1ns"), "the database is down")
 	down = nil
-	holds(t, ask(forever), `"price":2`)
-	holds(t, ask(forever), `"price":2`)
-	holds(t, ask(time.Nanosecond), `"price":3`)
+	first := ask("1ns")
+	holds(t, first, `"price":`, "!warning")
+	if again := ask("1h"); again != first {
+		t.Error(again)
+	}
+	second := ask("1ns")
+	if second == first {
+		t.Error("the query was not run again")
+	}
 	down = errors.New("down again")
-	holds(t, ask(time.Nanosecond), `"price":3`, "warning")
+	holds(t, ask("1ns"), fmt.Sprintf(`"price":%d`, served), "warning")
 }
 
 func TestAnUploadThatStallsAtTheEndOfARow(t *testing.T) {
@@ -214,6 +231,7 @@ func TestAnUploadThatStallsAtTheEndOfARow(t *testing.T) {
 	s := newShop(t, head+"100\n"+rows(0, 40, 1)+rows(0, 40, 2))
 	p := s.start(priceKeys, Options{})
 	p.price("Monkey")
+	b := builder{Catalog: p.Catalog, good: []byte(head + "100\n" + rows(0, 40, 1) + rows(0, 40, 2))}
 	for name, c := range map[string]struct {
 		text string
 		cut  bool
@@ -224,15 +242,15 @@ func TestAnUploadThatStallsAtTheEndOfARow(t *testing.T) {
 		"the first half gone":   {rows(20, 40, 1) + rows(20, 40, 2), false},
 		"another, smaller list": {rows(50, 55, 1), false},
 	} {
-		in := inputs{content: Content{File: []byte(head + "200\n" + c.text)}}
-		if got := p.lostItsEnd(p.live.Load().index, &in); got != c.cut {
+		newest, err := p.parse("prices.csv", []byte(head+"200\n"+c.text), nil)
+		if got := b.lostItsEnd(newest); err != nil || got != c.cut {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}
 
 	s.write("prices.csv", head+"200\n"+rows(0, 20, 1), 10*time.Second)
-	holds(t, p.due().price("Monkey"), `"price":100`, "warning")
+	holds(t, p.settled().price("Monkey"), `"price":100`, "warning")
 	holds(t, s.start(priceKeys, Options{}).price("Monkey"), `"price":100`, "warning")
 	s.write("prices.csv", head+"200\n"+rows(0, 20, 1), 2*time.Minute)
-	holds(t, p.due().price("Monkey"), `"price":200`, "!warning")
+	holds(t, p.settled().price("Monkey"), `"price":200`, "!warning")
 }
