@@ -66,8 +66,8 @@ func (s *Site) auditWrite(ctx context.Context, action string, failure error) {
 	}
 }
 
-func (s *Site) jotActivity(context.Context) {
-	if !s.Activity.Jot() {
+func (s *Site) journalActivity(context.Context) {
+	if !s.Activity.Journal() {
 		return
 	}
 	if err := s.startWorker(); err != nil {

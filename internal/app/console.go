@@ -43,7 +43,7 @@ func (s *Site) addConsole(context.Context) error {
 		s.Loop(s.Activity, s.Activity.Run)
 	case site.CGI:
 		// First, since it is the quickest, and the web server may end the process.
-		s.Added.AfterReplies = slices.Insert(s.Added.AfterReplies, 0, s.jotActivity)
+		s.Added.AfterReplies = slices.Insert(s.Added.AfterReplies, 0, s.journalActivity)
 	case site.Command, site.Work: // the owner's own calls are not counted
 	}
 	return nil

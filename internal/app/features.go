@@ -14,6 +14,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/shop"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 )
 
 // An Extension adds a program's own tools to each Site, after the features.
@@ -57,5 +58,6 @@ func storeParts() []store.Part {
 		form.Part{},
 		catalog.StorePart{},
 		pdf.StorePart{},
+		activity.StorePart{},
 	}
 }

@@ -53,16 +53,13 @@ func (s *Store) cleanIfDue(ctx context.Context) error {
 func (s *Store) clean(ctx context.Context) error {
 	now := s.Now()
 	ownErr := s.Transact(ctx, func(ctx context.Context) error {
-		for _, table := range []string{"used_tokens", "jobs", "links"} {
+		for _, table := range []string{"used_tokens", "jobs", "links", "console_sessions", "console_invitations"} {
 			if _, err := s.Exec(ctx, `DELETE FROM `+table+` WHERE expires_at < $1`, now.UnixMicro()); err != nil {
 				return err
 			}
 		}
 		oldestAudit := now.Add(-max(auditLifetime, s.opts.Retention))
 		if _, err := s.Exec(ctx, `DELETE FROM audit WHERE at < $1`, oldestAudit.UnixMicro()); err != nil {
-			return err
-		}
-		if err := s.cleanConsole(ctx); err != nil {
 			return err
 		}
 		return s.cleanRiver(ctx)

@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 )
 
 func TestAnInvitationWorksOnce(t *testing.T) {
@@ -59,34 +57,5 @@ func TestSessionsEnd(t *testing.T) {
 		want("good", false)
 		t.ok(s.clean(ctx))
 		t.wantRows(s, "console_sessions", 0)
-	})
-}
-
-func TestActivityIsBoundedAndExpires(t *testing.T) {
-	onBothEngines(t, func(t *site) {
-		s, ctx := t.open(), t.Context()
-		today := date.Today(s.Now())
-		common := Tally{Day: today - 1, Counts: Counts{Calls: 5}, LimitedTags: []uint16{7}, Queries: []Miss{{"models", "common", 1, s.Now()}}}
-		flood := Tally{Day: today, Counts: Counts{Errors: 1}}
-		for i := range MaxMisses {
-			flood.Queries = append(flood.Queries, Miss{"models", fmt.Sprint(i), 1, s.Now()})
-		}
-		t.ok(s.AddActivity(ctx, []Tally{common, common, flood}))
-		t.record(s, "a")
-
-		misses, err := s.Misses(ctx)
-		if err != nil || len(misses) != MaxMisses || misses[0].Query != "common" || misses[0].Hits != 2 {
-			t.Fatalf("%d misses, %v", len(misses), err)
-		}
-		days, err := s.Days(ctx, 2)
-		if err != nil || days[0] != (Day{Date: today - 1, Counts: Counts{Calls: 10}, LimitedCallers: 1}) ||
-			days[1] != (Day{Date: today, Counts: Counts{Errors: 1}, Requests: 1}) {
-			t.Errorf("got %+v, %v", days, err)
-		}
-		t.pass((activityDays + 1) * 24 * time.Hour)
-		t.ok(s.clean(ctx))
-		for _, table := range []string{"misses", "activity", "limited_callers"} {
-			t.wantRows(s, table, 0)
-		}
 	})
 }

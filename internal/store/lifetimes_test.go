@@ -9,29 +9,15 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 )
 
-func TestWhatIsKeptEndsOnTime(t *testing.T) {
-	ctx := context.Background()
-	for what, c := range map[string]struct {
-		lifetime time.Duration
-		make     func(*site, *Store)
-		rows     string
-	}{
-		"the audit trail": {365 * day, func(t *site, s *Store) { t.record(s, "taro") }, "audit WHERE action = 'visit'"},
-		"a miss": {30 * day, func(t *site, s *Store) {
-			t.ok(s.AddActivity(ctx, []Tally{{Queries: []Miss{{"models", "unicycle", 1, s.Now()}}}}))
-		}, "misses"},
-	} {
-		t.Run(what, func(t *testing.T) {
-			site := sqliteSite(t)
-			s := site.openStopped()
-			c.make(site, s)
-			site.pass(c.lifetime - time.Second)
-			for _, want := range []int{1, 0} {
-				site.ok(s.clean(ctx))
-				site.wantRows(s, c.rows, want)
-				site.pass(2 * time.Second)
-			}
-		})
+func TestTheAuditTrailIsKeptForAYear(t *testing.T) {
+	site := sqliteSite(t)
+	s := site.openStopped()
+	site.record(s, "taro")
+	site.pass(365*day - time.Second)
+	for _, want := range []int{1, 0} {
+		site.ok(s.clean(t.Context()))
+		site.wantRows(s, "audit WHERE action = 'visit'", want)
+		site.pass(2 * time.Second)
 	}
 }
 

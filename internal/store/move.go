@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 )
 
 // ErrInUse means that another process has the SQLite store open.
@@ -65,13 +64,16 @@ func (s *Store) needEmpty(ctx context.Context, local *Store) error {
 		if _, err := s.Exec(ctx, `LOCK TABLE `+quoteName(table)+` IN EXCLUSIVE MODE`); err != nil {
 			return err
 		}
-		var filled bool
-		if err := s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM `+quoteName(table)+`)`, nil, &filled); err != nil {
-			return err
-		}
-		if filled && !slices.Contains([]string{"settings", "activity", "misses", "limited_callers"}, table) {
-			return ErrNotEmpty
-		}
 	}
-	return nil
+	// What a person does leaves a record in one of these.
+	var used bool
+	err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM audit) OR EXISTS (SELECT 1 FROM api_keys)
+		OR EXISTS (SELECT 1 FROM jobs) OR EXISTS (SELECT 1 FROM used_tokens)`, nil, &used)
+	if err == nil && !used {
+		used, err = s.hasRecords(ctx)
+	}
+	if used {
+		return ErrNotEmpty
+	}
+	return err
 }

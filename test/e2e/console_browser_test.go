@@ -11,6 +11,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 	"github.com/madoguchi-mcp/madoguchi/test/testenv/browser"
 )
 
@@ -26,14 +27,14 @@ func (e *endpoint) askForVisit(model, name, phone, note string) {
 // inventHistory gives the chart a month to draw.
 func (s *shop) inventHistory() {
 	st := store.New(store.Options{Dir: s.path(".madoguchi")})
-	var tallies []store.Tally
+	var tallies []activity.Tally
 	for ago := range int64(29) {
 		calls := 150 - 3*ago + ago*ago%7*11
-		tallies = append(tallies, store.Tally{
-			Day: date.Today(time.Now()) - date.Date(ago), Counts: store.Counts{Calls: calls, Misses: calls / 14, Errors: ago % 3},
+		tallies = append(tallies, activity.Tally{
+			Day: date.Today(time.Now()) - date.Date(ago), Counts: activity.Counts{Calls: calls, Misses: calls / 14, Errors: ago % 3},
 		})
 	}
-	must(s.t, st.AddActivity(s.t.Context(), tallies))
+	must(s.t, activity.NewRecorder(st, "", st.Log()).Add(s.t.Context(), tallies))
 	must(s.t, st.Close())
 }
 

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
@@ -24,7 +23,7 @@ const (
 )
 
 type missView struct {
-	store.Miss
+	activity.Miss
 	Title   string // of its catalog, if there are several
 	Found   string // the item that it finds by now
 	Offered []Item
@@ -60,12 +59,12 @@ func (v *visit) misses() error {
 	if err = cmp.Or(err, v.Activity.Save(v.Ctx)); err != nil {
 		return err
 	}
-	misses, err := v.Store.Misses(v.Ctx)
+	misses, err := v.Activity.Misses(v.Ctx)
 	if err != nil {
 		return err
 	}
-	misses = slices.DeleteFunc(misses, func(m store.Miss) bool { return v.catalogs[m.Catalog] == nil })
-	page := missesPage{Days: int(store.MissLifetime.Hours() / 24)}
+	misses = slices.DeleteFunc(misses, func(m activity.Miss) bool { return v.catalogs[m.Catalog] == nil })
+	page := missesPage{Days: int(activity.MissLifetime.Hours() / 24)}
 	var offset int
 	offset, page.Pager = v.Page(len(misses), missesPerPage)
 	for _, miss := range misses[offset:min(offset+missesPerPage, len(misses))] {
@@ -188,7 +187,7 @@ func (v *visit) addAlias() error {
 	if !v.finds(s, alias) {
 		return v.retract(s, alias)
 	}
-	if err := v.Store.ForgetMiss(v.Ctx, s.Name, v.Value("miss")); err != nil {
+	if err := v.Activity.ForgetMiss(v.Ctx, s.Name, v.Value("miss")); err != nil {
 		return err
 	}
 	return v.Done(missesRoute, "aliased")
@@ -224,7 +223,7 @@ func (v *visit) removeAlias() error {
 }
 
 func (v *visit) dismiss() error {
-	if err := v.Store.ForgetMiss(v.Ctx, v.R.PathValue("catalog"), v.Value("miss")); err != nil {
+	if err := v.Activity.ForgetMiss(v.Ctx, v.R.PathValue("catalog"), v.Value("miss")); err != nil {
 		return err
 	}
 	return v.Done(missesRoute, "")

@@ -5,9 +5,12 @@ import (
 	"embed"
 	"errors"
 	"html/template"
+	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
+	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
@@ -56,13 +59,26 @@ func (f *Forms) inboxSection() console.Section {
 			"POST /admin/test":                      on((*visit).sendTest),
 			"POST /admin/pause":                     on((*visit).pause),
 		},
-		Actions: f.actionNames(),
+		Actions:       f.actionNames(),
+		RequestsByDay: f.countByDay,
 	}
 }
 
 func (f *Forms) countNew(ctx context.Context) (int, error) {
 	counts, err := f.countRequests(ctx)
 	return counts[StatusNew], err
+}
+
+func (f *Forms) countByDay(ctx context.Context, first date.Date) (map[date.Date]int64, error) {
+	const dayLength = int64(24 * time.Hour / time.Microsecond)
+	type row struct{ daysLater, count int64 }
+	rows, err := store.Collect(ctx, f.store, `SELECT (created_at - $1) / $2, count(*) FROM requests WHERE created_at >= $1 GROUP BY 1`,
+		store.Args{first.Start().UnixMicro(), dayLength}, func(r *row) []any { return []any{&r.daysLater, &r.count} })
+	counts := map[date.Date]int64{}
+	for _, r := range rows {
+		counts[first+date.Date(r.daysLater)] = r.count
+	}
+	return counts, err
 }
 
 // actionNames are the owner's words for what forms write to the audit trail.

@@ -20,7 +20,7 @@ import (
 
 const (
 	saveInterval = 3 * time.Second
-	savePatience = 5 * time.Second
+	saveTimeout  = 5 * time.Second
 	// callerTags is few enough that a tag says nothing of an address.
 	callerTags = 4096
 )
@@ -68,7 +68,7 @@ func (r *Recorder) Miss(catalog, query string) {
 	r.misses.Add(1)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if key := (missKey{catalog, query}); query != "" && (len(r.queries) < store.MaxMisses || r.queries[key] > 0) {
+	if key := (missKey{catalog, query}); query != "" && (len(r.queries) < MaxMisses || r.queries[key] > 0) {
 		r.queries[key]++
 	}
 }
@@ -81,28 +81,28 @@ func (r *Recorder) gather() {
 	r.mu.Unlock()
 
 	now := time.Now()
-	t := store.Tally{
+	t := Tally{
 		Day: date.Today(now), LimitedTags: slices.Collect(maps.Keys(callers)),
-		Counts: store.Counts{Calls: r.calls.Swap(0), Misses: r.misses.Swap(0), Errors: r.errors.Swap(0), Limited: r.limited.Swap(0)},
+		Counts: Counts{Calls: r.calls.Swap(0), Misses: r.misses.Swap(0), Errors: r.errors.Swap(0), Limited: r.limited.Swap(0)},
 	}
 	for key, hits := range queries {
 		if query := clean(key.query); query != "" && query != Mask {
-			t.Queries = append(t.Queries, store.Miss{Catalog: key.catalog, Query: query, Hits: hits, Last: now})
+			t.Queries = append(t.Queries, Miss{Catalog: key.catalog, Query: query, Hits: hits, Last: now})
 		}
 	}
 	r.unsaved.add(t)
 }
 
-// Jot adds what has been counted to the journal, and reports whether Save is due.
-func (r *Recorder) Jot() (due bool) {
+// Journal adds what has been counted to the journal, and reports whether Save is due.
+func (r *Recorder) Journal() (due bool) {
 	r.saving.Lock()
 	defer r.saving.Unlock()
 	r.gather()
-	return r.jot() && r.store.Exists()
+	return r.writeJournal() && r.store.Exists()
 }
 
-// jot keeps in memory what the journal does not take.
-func (r *Recorder) jot() (due bool) {
+// writeJournal keeps in memory what the journal does not take.
+func (r *Recorder) writeJournal() (due bool) {
 	for _, t := range r.unsaved.tallies() {
 		full, err := r.journal.add(t)
 		if err == nil {
@@ -119,7 +119,7 @@ func (r *Recorder) Save(ctx context.Context) (err error) {
 	r.saving.Lock()
 	defer r.saving.Unlock()
 	r.gather()
-	defer r.jot()
+	defer r.writeJournal()
 	if !r.store.Exists() {
 		return nil
 	}
@@ -127,9 +127,9 @@ func (r *Recorder) Save(ctx context.Context) (err error) {
 	if len(r.unsaved) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), savePatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
-	if err = r.store.AddActivity(ctx, r.unsaved.tallies()); err == nil {
+	if err = r.Add(ctx, r.unsaved.tallies()); err == nil {
 		clear(r.unsaved)
 	}
 	return err

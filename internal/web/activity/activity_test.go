@@ -80,7 +80,7 @@ func TestProcessesShareAJournal(t *testing.T) {
 			r.Call()
 			r.Miss("models", "カブ 090-1234-5678")
 			r.Limited(fmt.Sprint("caller", i%3))
-			r.Jot()
+			r.Journal()
 		})
 	}
 	processes.Wait()
@@ -95,9 +95,9 @@ func TestProcessesShareAJournal(t *testing.T) {
 	for range 2 { // the second finds nothing to add
 		must(t, r.Save(t.Context()))
 	}
-	days, err := r.store.Days(t.Context(), 1)
+	days, err := r.Days(t.Context(), 1)
 	must(t, err)
-	misses, err := r.store.Misses(t.Context())
+	misses, err := r.Misses(t.Context())
 	must(t, err)
 	if d := days[0]; d.Calls != 40 || d.Limited != 40 || d.LimitedCallers != 3 || len(misses) != 1 || misses[0].Hits != 40 {
 		t.Errorf("got %+v and %+v", d, misses)
@@ -110,14 +110,14 @@ func TestJournalIsBounded(t *testing.T) {
 	for _, day := range []date.Date{today - 31, today - 1} {
 		must(t, os.WriteFile(filepath.Join(string(j), day.String()+".log"), []byte("{}\n{cut"), 0o600))
 	}
-	large := store.Tally{Day: today, Queries: []store.Miss{{Query: strings.Repeat("x", maxJournal/4)}}}
+	large := Tally{Day: today, Queries: []Miss{{Query: strings.Repeat("x", maxJournal/4)}}}
 	for range 10 {
 		if due, err := j.add(large); err != nil || !due {
 			t.Fatalf("due: %t, %v", due, err)
 		}
 	}
 	taken := 0
-	if j.take(func(store.Tally) { taken++ }); taken != 1+4 {
+	if j.take(func(Tally) { taken++ }); taken != 1+4 {
 		t.Errorf("took %d lines, want one of yesterday and four of today", taken)
 	}
 }
@@ -126,13 +126,13 @@ func TestMemoryIsBoundedAndNoFolderIsMade(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "state")
 	r := newRecorder(t, dir)
 	for round := range 3 {
-		for i := range 2 * store.MaxMisses {
+		for i := range 2 * MaxMisses {
 			r.Miss("models", fmt.Sprint("q", round, "x", i))
 		}
 		must(t, r.Save(t.Context()))
 	}
 	tally := r.unsaved.tallies()[0]
-	if _, err := os.Stat(dir); err == nil || len(tally.Queries) != store.MaxMisses || tally.Misses != 6*store.MaxMisses {
+	if _, err := os.Stat(dir); err == nil || len(tally.Queries) != MaxMisses || tally.Misses != 6*MaxMisses {
 		t.Errorf("folder: %v; %d queries kept of %d", err, len(tally.Queries), tally.Misses)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
 const (
@@ -28,7 +27,7 @@ type journal string
 
 // add reports whether the journal is due to be moved to the store. It never
 // makes the state folder.
-func (j journal) add(t store.Tally) (due bool, err error) {
+func (j journal) add(t Tally) (due bool, err error) {
 	line, err := json.Marshal(t)
 	if err != nil {
 		return false, err
@@ -52,7 +51,7 @@ func (j journal) add(t store.Tally) (due bool, err error) {
 
 // expire deletes the files that are too old to show, and returns how many are left.
 func (j journal) expire() (left int) {
-	oldest := date.Today(time.Now().Add(-store.MissLifetime)).String()
+	oldest := date.Today(time.Now().Add(-MissLifetime)).String()
 	files, _ := os.ReadDir(string(j))
 	for _, file := range files {
 		if file.Name() >= oldest {
@@ -65,7 +64,7 @@ func (j journal) expire() (left int) {
 }
 
 // take empties the journal. Of several processes, only one gets a file.
-func (j journal) take(each func(store.Tally)) {
+func (j journal) take(each func(Tally)) {
 	files, _ := os.ReadDir(string(j))
 	for _, file := range files {
 		path := filepath.Join(string(j), file.Name())
@@ -76,7 +75,7 @@ func (j journal) take(each func(store.Tally)) {
 		lines, _ := os.ReadFile(taken)
 		_ = os.Remove(taken) // or it expires
 		for line := range bytes.Lines(lines) {
-			var t store.Tally
+			var t Tally
 			if json.Unmarshal(line, &t) == nil { // a full disk cuts lines short
 				each(t)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
 )
 
 const (
@@ -15,21 +16,51 @@ const (
 	maxTrailPages = 500
 )
 
+// A dayRow is one day's activity, with the requests that the sections took.
+type dayRow struct {
+	activity.Day
+	Requests int64
+}
+
+func (v *Visit) days() ([]dayRow, error) {
+	days, err := v.Activity.Days(v.Ctx, chartDays)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]dayRow, len(days))
+	for i, day := range days {
+		rows[i].Day = day
+	}
+	for _, section := range v.sections {
+		if section.RequestsByDay == nil {
+			continue
+		}
+		counts, err := section.RequestsByDay(v.Ctx, days[0].Date)
+		if err != nil {
+			return nil, err
+		}
+		for i := range rows {
+			rows[i].Requests += counts[rows[i].Date]
+		}
+	}
+	return rows, nil
+}
+
 // A measure is one of the things counted by day.
 type measure struct {
 	Key, Name string
 	Tone      string
-	of        func(store.Day) int64
+	of        func(dayRow) int64
 	Total     int64
 }
 
-func (c *console) measures(days []store.Day) []measure {
+func (c *console) measures(days []dayRow) []measure {
 	measures := []measure{
-		{Key: "calls", Name: c.Language.Pick("Calls", "呼び出し"), of: func(d store.Day) int64 { return d.Calls }},
-		{Key: "requests", Name: c.Language.Pick("Requests", "依頼"), Tone: "good", of: func(d store.Day) int64 { return d.Requests }},
-		{Key: "misses", Name: c.Language.Pick("Misses", "該当なし"), Tone: "warn", of: func(d store.Day) int64 { return d.Misses }},
-		{Key: "errors", Name: c.Language.Pick("Errors", "エラー"), Tone: "bad", of: func(d store.Day) int64 { return d.Errors }},
-		{Key: "limited", Name: c.Language.Pick("Rate-limited callers", "制限した相手"), Tone: "plain", of: func(d store.Day) int64 { return d.LimitedCallers }},
+		{Key: "calls", Name: c.Language.Pick("Calls", "呼び出し"), of: func(d dayRow) int64 { return d.Calls }},
+		{Key: "requests", Name: c.Language.Pick("Requests", "依頼"), Tone: "good", of: func(d dayRow) int64 { return d.Requests }},
+		{Key: "misses", Name: c.Language.Pick("Misses", "該当なし"), Tone: "warn", of: func(d dayRow) int64 { return d.Misses }},
+		{Key: "errors", Name: c.Language.Pick("Errors", "エラー"), Tone: "bad", of: func(d dayRow) int64 { return d.Errors }},
+		{Key: "limited", Name: c.Language.Pick("Rate-limited callers", "制限した相手"), Tone: "plain", of: func(d dayRow) int64 { return d.LimitedCallers }},
 	}
 	for i := range measures {
 		for _, day := range days {
@@ -52,7 +83,7 @@ type bar struct {
 	Labelled                    bool
 }
 
-func chartOf(days []store.Day, m measure) chart {
+func chartOf(days []dayRow, m measure) chart {
 	var highest int64
 	for _, day := range days {
 		highest = max(highest, m.of(day))
@@ -91,7 +122,7 @@ type activityPage struct {
 	Measures []measure
 	Shown    measure
 	Chart    chart
-	Days     []store.Day // the latest first
+	Days     []dayRow // the latest first
 	Trail    []store.AuditRecord
 	Pager    Pager
 }
@@ -100,7 +131,7 @@ func (v *Visit) activity() error {
 	if err := v.Activity.Save(v.Ctx); err != nil {
 		return err
 	}
-	days, err := v.Store.Days(v.Ctx, chartDays)
+	days, err := v.days()
 	if err != nil {
 		return err
 	}

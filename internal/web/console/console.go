@@ -17,6 +17,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
@@ -66,6 +67,8 @@ type Section struct {
 	Funcs     template.FuncMap
 	// Actions names what the feature writes to the audit trail.
 	Actions map[string]bilingual.Text
+	// RequestsByDay counts the requests taken on each day from first on. It may be nil.
+	RequestsByDay func(ctx context.Context, first date.Date) (map[date.Date]int64, error)
 }
 
 // A Tab is an entry of the navigation.
