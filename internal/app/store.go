@@ -30,7 +30,8 @@ func storeOptions(cfg *config.Config, log *slog.Logger) store.Options {
 func (s *Site) configureStore(context.Context) (err error) {
 	options := storeOptions(s.Config, s.Log)
 	options.ReadOnly = s.ReadOnly
-	if s.Store, err = site.Keep(&s.Builder, options.Key(), func() (*store.Store, error) { return store.New(options), nil }); err != nil || options.ReadOnly {
+	s.Store, err = site.Keep(&s.Builder, options.Key(), func() (*store.Store, error) { return store.New(options), nil })
+	if err != nil || options.ReadOnly {
 		return err
 	}
 	s.jobs = s.Store.Jobs(s.app.runJob)

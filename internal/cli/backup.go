@@ -20,7 +20,8 @@ The file holds personal data and signing keys: keep it private.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: p.withStore(func(o *ownerCommand, args []string) error {
 			if !o.store.Exists() {
-				return errors.New(o.language.Sprintf("there is no store in %s yet, so nothing to back up", "%s にはまだ保存データがないため、バックアップするものはありません", o.cfg.State))
+				return errors.New(o.language.Sprintf("there is no store in %s yet, so nothing to back up",
+					"%s にはまだ保存データがないため、バックアップするものはありません", o.cfg.State))
 			}
 			if len(args) == 0 {
 				return o.backUpInStateFolder()
@@ -56,7 +57,8 @@ func (p *program) restoreCommand() *cobra.Command {
 			err := o.store.Restore(o.Context(), o.owner, args[0], false)
 			if errors.Is(err, store.ErrNotEmpty) {
 				if !replace {
-					return errors.New(o.language.Sprintf("the store already holds requests, so nothing was changed; --replace backs them up and then replaces them",
+					return errors.New(o.language.Sprintf(
+						"the store already holds requests, so nothing was changed; --replace backs them up and then replaces them",
 						"すでに依頼が保存されているため、何も変更していません。--replace を付けると、今の内容をバックアップしてから置き換えます"))
 				}
 				if err = o.backUpInStateFolder(); err == nil {
@@ -64,7 +66,8 @@ func (p *program) restoreCommand() *cobra.Command {
 				}
 			}
 			if err == nil {
-				o.Println(o.language.Sprintf("Restored from %s. Restart the server if it is running.", "%s から復元しました。サーバーが動いている場合は再起動してください。", args[0]))
+				o.Println(o.language.Sprintf("Restored from %s. Restart the server if it is running.",
+					"%s から復元しました。サーバーが動いている場合は再起動してください。", args[0]))
 			}
 			return err
 		}),

@@ -27,21 +27,26 @@ The old file stays in the state folder as a backup.`,
 func (o *ownerCommand) moveStore() error {
 	switch {
 	case o.cfg.Store == "":
-		return errors.New(o.language.Sprintf("there is nowhere to move to; stop the server, add `store: postgres://…` to the config, and run this again",
+		return errors.New(o.language.Sprintf(
+			"there is nowhere to move to; stop the server, add `store: postgres://…` to the config, and run this again",
 			"移動先がありません。サーバーを止め、設定に `store: postgres://…` を加えてから、もう一度実行してください"))
 	case !o.store.LeftBehind():
-		return errors.New(o.language.Sprintf("there is no SQLite store in %s, so nothing to move", "%s に SQLite のデータがないため、移すものはありません", o.cfg.State))
+		return errors.New(o.language.Sprintf("there is no SQLite store in %s, so nothing to move",
+			"%s に SQLite のデータがないため、移すものはありません", o.cfg.State))
 	}
 	keptAs, err := o.store.MoveIn(o.Context(), o.owner)
 	switch {
 	case errors.Is(err, store.ErrInUse):
-		return errors.New(o.language.Sprintf("another process is using the SQLite store, so nothing was moved; stop the server and any `madoguchi work` first",
+		return errors.New(o.language.Sprintf(
+			"another process is using the SQLite store, so nothing was moved; stop the server and any `madoguchi work` first",
 			"ほかのプロセスが SQLite のデータを使用中のため、何も移していません。先にサーバーと `madoguchi work` を止めてください"))
 	case errors.Is(err, store.ErrNotEmpty):
-		return errors.New(o.language.Sprintf("the PostgreSQL store already holds data, so nothing was moved; name an empty database in `store:`",
+		return errors.New(o.language.Sprintf(
+			"the PostgreSQL store already holds data, so nothing was moved; name an empty database in `store:`",
 			"PostgreSQL にすでにデータがあるため、何も移していません。`store:` に空のデータベースを指定してください"))
 	case err == nil:
-		o.Println(o.language.Sprintf("Moved to PostgreSQL. The old file is now %s; it holds personal data, so delete it once all is well.",
+		o.Println(o.language.Sprintf(
+			"Moved to PostgreSQL. The old file is now %s; it holds personal data, so delete it once all is well.",
 			"PostgreSQL に移しました。元のファイルは %s です。個人情報を含むため、動作を確かめたら削除してください。", keptAs))
 	}
 	return err

@@ -38,7 +38,7 @@ type place struct{ prefecture, rest string }
 func parsePlace(text string) place {
 	text = strings.Map(placeKanji, cleanAddress(text))
 	for _, label := range []string{"住所", "日本国", "日本、", "日本,", "日本 ", "郵便番号", "住所"} {
-		text = strings.TrimLeftFunc(strings.TrimPrefix(text, label), func(r rune) bool { return isDigit(r) || strings.ContainsRune("〒- :,、()", r) })
+		text = strings.TrimLeft(strings.TrimPrefix(text, label), "〒0123456789- :,、()")
 	}
 	word, afterWord, _ := strings.Cut(text, " ")
 	for prefecture := range strings.FieldsSeq(prefectures) {

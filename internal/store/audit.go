@@ -39,7 +39,8 @@ func (s *Store) Audit(ctx context.Context, by Actor, action, subject string) err
 
 // AuditTrail returns the latest records, newest first.
 func (s *Store) AuditTrail(ctx context.Context, limit int) ([]AuditRecord, error) {
-	return Collect(ctx, s, `SELECT at, actor, via, action, subject FROM audit ORDER BY at DESC LIMIT $1`, Args{limit}, (*AuditRecord).columns)
+	return Collect(ctx, s, `SELECT at, actor, via, action, subject FROM audit ORDER BY at DESC LIMIT $1`,
+		Args{limit}, (*AuditRecord).columns)
 }
 
 func (r *AuditRecord) columns() []any {

@@ -48,7 +48,8 @@ func (j Jobs) Add(ctx context.Context, job *madoguchi.Job) error {
 		if queued >= maxQueuedJobs {
 			return fmt.Errorf("%d jobs are waiting already", queued)
 		}
-		_, err = j.store.Exec(ctx, `INSERT INTO jobs (id, job, expires_at) VALUES ($1, $2, $3)`, job.ID, encoded, job.Expires.UnixMicro())
+		_, err = j.store.Exec(ctx, `INSERT INTO jobs (id, job, expires_at) VALUES ($1, $2, $3)`,
+			job.ID, encoded, job.Expires.UnixMicro())
 		if err != nil {
 			return err
 		}
@@ -66,7 +67,8 @@ func (j Jobs) Get(ctx context.Context, id string) (*madoguchi.Job, error) {
 		return nil, nil
 	}
 	var encoded []byte
-	err := j.store.Scan(ctx, `SELECT job FROM jobs WHERE id = $1 AND expires_at > $2`, Args{id, j.store.Now().UnixMicro()}, &encoded)
+	err := j.store.Scan(ctx, `SELECT job FROM jobs WHERE id = $1 AND expires_at > $2`,
+		Args{id, j.store.Now().UnixMicro()}, &encoded)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {

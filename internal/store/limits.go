@@ -63,7 +63,8 @@ func (s *Store) Wait(ctx context.Context, key string, rate madoguchi.Rate) (time
 		return 0, s.failure(err)
 	}
 	var ends time.Time
-	err = db.QueryRowContext(ctx, `SELECT max(ends_at) FROM limits WHERE name = $1 AND hits >= $2`, key, rate.Calls).Scan(Micros(&ends))
+	err = db.QueryRowContext(ctx, `SELECT max(ends_at) FROM limits WHERE name = $1 AND hits >= $2`,
+		key, rate.Calls).Scan(Micros(&ends))
 	return max(0, ends.Sub(s.Now())), s.failure(err)
 }
 

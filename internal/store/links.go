@@ -47,7 +47,8 @@ func (s *Store) Link(ctx context.Context, secret string) (pending *LinkedCall, e
 		return nil, nil
 	}
 	var sealed []byte
-	err = s.Scan(ctx, `SELECT sealed FROM links WHERE id = $1 AND expires_at > $2`, Args{linkID(secret), s.Now().UnixMicro()}, &sealed)
+	err = s.Scan(ctx, `SELECT sealed FROM links WHERE id = $1 AND expires_at > $2`,
+		Args{linkID(secret), s.Now().UnixMicro()}, &sealed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {

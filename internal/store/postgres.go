@@ -66,7 +66,8 @@ func markAsOwn(ctx context.Context, db *sql.DB) error {
 		}
 	}
 	var taken sql.NullString
-	err := db.QueryRowContext(ctx, `SELECT string_agg(tablename, ', ') FROM pg_tables WHERE schemaname = current_schema() AND tablename = ANY($1)
+	err := db.QueryRowContext(ctx, `SELECT string_agg(tablename, ', ') FROM pg_tables
+		WHERE schemaname = current_schema() AND tablename = ANY($1)
 		AND to_regclass(quote_ident(current_schema()) || '.`+ownMark+`') IS NULL`, names).Scan(&taken)
 	if err != nil {
 		return err

@@ -108,7 +108,7 @@ func (w *session) drain(ctx context.Context) error {
 		}
 	}
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // a query that was cut short is no failure
+		return nil // a query that was cut short is no failure
 	}
 	return err
 }

@@ -68,7 +68,8 @@ func (s *Store) Invitation(ctx context.Context, hash string) (Invitation, error)
 	if !s.Exists() {
 		return i, ErrInvitation
 	}
-	err := s.Scan(ctx, `SELECT issued_at, expires_at FROM console_invitations WHERE id = $1`, Args{hash}, Micros(&i.Issued), Micros(&i.Expires))
+	err := s.Scan(ctx, `SELECT issued_at, expires_at FROM console_invitations WHERE id = $1`,
+		Args{hash}, Micros(&i.Issued), Micros(&i.Expires))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrInvitation
 	}
@@ -111,7 +112,8 @@ func (s *Store) StartSession(ctx context.Context, id, passwordHash string, lifet
 		if current, err := s.PasswordHash(ctx); err != nil || current != passwordHash {
 			return err
 		}
-		_, err := s.Exec(ctx, `INSERT INTO console_sessions (id, expires_at) VALUES ($1, $2)`, id, s.Now().Add(lifetime).UnixMicro())
+		_, err := s.Exec(ctx, `INSERT INTO console_sessions (id, expires_at) VALUES ($1, $2)`,
+			id, s.Now().Add(lifetime).UnixMicro())
 		return err
 	})
 }
@@ -119,7 +121,8 @@ func (s *Store) StartSession(ctx context.Context, id, passwordHash string, lifet
 // HasSession reports whether a session is in force. It makes no store.
 func (s *Store) HasSession(ctx context.Context, id string) (found bool, err error) {
 	if s.Exists() {
-		err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM console_sessions WHERE id = $1 AND expires_at > $2)`, Args{id, s.Now().UnixMicro()}, &found)
+		err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM console_sessions WHERE id = $1 AND expires_at > $2)`,
+			Args{id, s.Now().UnixMicro()}, &found)
 	}
 	return found, err
 }

@@ -1,6 +1,12 @@
-// Package store keeps what must outlive a process: requests, used tokens,
-// signing keys, background jobs and limit counters. One set of SQL serves
-// SQLite, for one machine, and PostgreSQL, for several.
+// Package store keeps what must outlive a process. Its own data are used tokens,
+// keys, sign-ins, background jobs, limit counters and the audit trail. One set of
+// SQL serves SQLite, for one machine, and PostgreSQL, for several.
+//
+// A transaction travels in the context, so whatever is called with that context
+// joins it. Jobs run on River, in any process that calls [Store.Work] or
+// [Store.Drain]; such a process also cleans hourly and makes the daily backup.
+// Nothing is opened or made until it is first needed, because every CGI request
+// makes a new Store.
 //
 // A feature keeps its SQL in its own folder. It adds a numbered file to
 // migrations, uses [Store.Transact], [Store.Exec], [Store.Scan] and [Collect], and

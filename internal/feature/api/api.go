@@ -44,7 +44,8 @@ func AddTool(server *madoguchi.Server, entry *config.API, env field.Env) error {
 	}
 	for _, name := range endpoint.PathParams() {
 		if p := entry.Params.Get(name); p.Optional && p.Default == "" {
-			return p.Errorf("a parameter in the path cannot be left out; give it a default", "パスに入るパラメータは省略できません。default を指定してください")
+			return p.Errorf("a parameter in the path cannot be left out; give it a default",
+				"パスに入るパラメータは省略できません。default を指定してください")
 		}
 	}
 	params, err := param.New(entry.Params, env)
@@ -101,41 +102,51 @@ func (a *api) hint(reply *httpapi.Reply) string {
 func (a *api) refusal(failure *httpapi.Error) *madoguchi.Error {
 	switch failure.Reason {
 	case httpapi.BadArgument:
-		return a.language.Errorf(madoguchi.Invalid, "%s cannot be sent as it is: it may not be empty, be . or .. in a path, or hold a control character.",
+		return a.language.Errorf(madoguchi.Invalid,
+			"%s cannot be sent as it is: it may not be empty, be . or .. in a path, or hold a control character.",
 			"%s はこのままでは送れません。空の値、パスとしての . や ..、制御文字は使えません。", failure.Param)
 	case httpapi.Refused:
 		return a.statusRefusal(failure.Status)
 	case httpapi.Busy:
 		seconds := max(1, math.Ceil(failure.RetryAfter.Seconds()))
-		busy := a.language.Errorf(madoguchi.RateLimited, "The service is busy. Try again in %.0f seconds.", "接続先が混み合っています。%.0f 秒後にお試しください。", seconds)
+		busy := a.language.Errorf(madoguchi.RateLimited, "The service is busy. Try again in %.0f seconds.",
+			"接続先が混み合っています。%.0f 秒後にお試しください。", seconds)
 		busy.RetryAfter = time.Duration(seconds) * time.Second
 		return busy
 	case httpapi.TimedOut:
 		return a.language.Errorf(madoguchi.Unavailable, "The service did not answer within the time limit. Try again later.",
 			"接続先が制限時間内に応答しませんでした。しばらくしてからお試しください。")
 	case httpapi.TooLarge:
-		return a.language.Errorf(madoguchi.Invalid, "The service's reply is over this tool's size limit. Narrow the arguments.",
+		return a.language.Errorf(madoguchi.Invalid,
+			"The service's reply is over this tool's size limit. Narrow the arguments.",
 			"応答が大きさの上限を超えました。条件を絞ってください。")
 	case httpapi.Unreadable:
-		return a.language.Errorf(madoguchi.Unavailable, "The service's reply is not JSON. Try again later, or tell the owner.",
+		return a.language.Errorf(madoguchi.Unavailable,
+			"The service's reply is not JSON. Try again later, or tell the owner.",
 			"応答が JSON ではありません。しばらくしてから試すか、管理者にお知らせください。")
 	case httpapi.OutcomeUnknown:
-		return a.language.Errorf(madoguchi.OutcomeUnknown, "The outcome is unknown: the service may have done this. Check before trying again.",
+		return a.language.Errorf(madoguchi.OutcomeUnknown,
+			"The outcome is unknown: the service may have done this. Check before trying again.",
 			"結果は不明です。実行された可能性があります。やり直す前に確かめてください。")
 	}
-	return a.language.Errorf(madoguchi.Unavailable, "The service is not available. Try again later.", "接続先を利用できません。しばらくしてからお試しください。")
+	return a.language.Errorf(madoguchi.Unavailable, "The service is not available. Try again later.",
+		"接続先を利用できません。しばらくしてからお試しください。")
 }
 
 func (a *api) statusRefusal(status int) *madoguchi.Error {
 	switch status {
 	case http.StatusNotFound, http.StatusGone:
-		return a.language.Errorf(madoguchi.NotFound, "The service found no such thing (HTTP %d). Check the arguments.", "該当するものがありません（HTTP %d）。引数を確かめてください。", status)
+		return a.language.Errorf(madoguchi.NotFound, "The service found no such thing (HTTP %d). Check the arguments.",
+			"該当するものがありません（HTTP %d）。引数を確かめてください。", status)
 	case http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong:
-		return a.language.Errorf(madoguchi.Invalid, "The service refused these arguments (HTTP %d).", "この引数は受け付けられませんでした（HTTP %d）。", status)
+		return a.language.Errorf(madoguchi.Invalid, "The service refused these arguments (HTTP %d).",
+			"この引数は受け付けられませんでした（HTTP %d）。", status)
 	case http.StatusConflict, http.StatusPreconditionFailed:
-		return a.language.Errorf(madoguchi.Conflict, "The service cannot do this in the present state (HTTP %d).", "現在の状態では実行できません（HTTP %d）。", status)
+		return a.language.Errorf(madoguchi.Conflict, "The service cannot do this in the present state (HTTP %d).",
+			"現在の状態では実行できません（HTTP %d）。", status)
 	}
 	// Not Unauthenticated, even for 401: the credentials are the owner's, not the caller's.
-	return a.language.Errorf(madoguchi.Unavailable, "The service refused or redirected this server's call (HTTP %d). Tell the owner.",
+	return a.language.Errorf(madoguchi.Unavailable,
+		"The service refused or redirected this server's call (HTTP %d). Tell the owner.",
 		"接続先に拒否または転送されました（HTTP %d）。管理者にお知らせください。", status)
 }

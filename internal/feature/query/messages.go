@@ -20,7 +20,8 @@ func (q *Query) hint(found *database.Result) string {
 		return q.language.Pick("Rows matched, but the first alone is over this tool's size limit. The owner can raise max_size.",
 			"該当する行はありますが、最初の 1 行だけで大きさの上限を超えます。管理者が max_size で上限を変更できます。")
 	case found.Cut == database.CutBySize:
-		return q.language.Sprintf("Only the first %d rows fit the size limit; there are more. Narrow the arguments to see others.",
+		return q.language.Sprintf(
+			"Only the first %d rows fit the size limit; there are more. Narrow the arguments to see others.",
 			"大きさの上限のため、最初の %d 行だけを表示しています。続きは条件を絞ってお調べください。", len(found.Rows))
 	case !q.writes && len(found.Rows) == 0:
 		return q.language.Pick("No row matched. Check the arguments, or widen them.", "該当する行はありません。条件を確かめるか、広げてください。")
@@ -41,26 +42,34 @@ func (q *Query) refusal(reason database.Reason) *madoguchi.Error {
 func (q *Query) explain(reason database.Reason) (madoguchi.Code, bilingual.Text) {
 	switch reason {
 	case database.Unavailable:
-		return madoguchi.Unavailable, bilingual.Sprintf("The database is not available. Try again later.", "データベースを利用できません。しばらくしてからお試しください。")
+		return madoguchi.Unavailable, bilingual.Sprintf("The database is not available. Try again later.",
+			"データベースを利用できません。しばらくしてからお試しください。")
 	case database.TimedOut:
-		return madoguchi.Unavailable, bilingual.Sprintf("The database did not finish within the time limit. Narrow the arguments, or try again later.",
+		return madoguchi.Unavailable, bilingual.Sprintf(
+			"The database did not finish within the time limit. Narrow the arguments, or try again later.",
 			"制限時間内に終わりませんでした。条件を絞るか、しばらくしてからお試しください。")
 	case database.BadValue:
-		return madoguchi.Invalid, bilingual.Sprintf("A value does not fit the database's type or length. Check the arguments.",
+		return madoguchi.Invalid, bilingual.Sprintf(
+			"A value does not fit the database's type or length. Check the arguments.",
 			"値がデータベースの型や長さに合いません。引数を確かめてください。")
 	case database.Constraint:
-		return madoguchi.Conflict, bilingual.Sprintf("The database refused this: it would duplicate a record, refer to a missing one, or break another rule.",
+		return madoguchi.Conflict, bilingual.Sprintf(
+			"The database refused this: it would duplicate a record, refer to a missing one, or break another rule.",
 			"重複や、存在しないデータへの参照など、データベースの規則に反するため受け付けられません。")
 	case database.TooManyRows:
-		return madoguchi.Conflict, bilingual.Sprintf("This would change more rows than the %d allowed, so it was rolled back. Narrow the arguments.",
+		return madoguchi.Conflict, bilingual.Sprintf(
+			"This would change more rows than the %d allowed, so it was rolled back. Narrow the arguments.",
 			"変更される行が上限の %d 行を超えるため、取り消しました。条件を絞ってください。", q.entry.MaxAffected)
 	case database.NotReadOnly:
-		return madoguchi.Forbidden, bilingual.Sprintf("This tool is read-only, and the database refused its attempt to write. Tell the owner.",
+		return madoguchi.Forbidden, bilingual.Sprintf(
+			"This tool is read-only, and the database refused its attempt to write. Tell the owner.",
 			"このツールは読み取り専用のため、データベースが書き込みを拒否しました。管理者にお知らせください。")
 	case database.OutcomeUnknown:
-		return madoguchi.OutcomeUnknown, bilingual.Sprintf("The outcome is unknown: the change may have been made. Check before trying again.",
+		return madoguchi.OutcomeUnknown, bilingual.Sprintf(
+			"The outcome is unknown: the change may have been made. Check before trying again.",
 			"結果は不明です。変更された可能性があります。やり直す前に確かめてください。")
 	}
-	return madoguchi.Unavailable, bilingual.Sprintf("This tool's statement failed. The cause is in the server's log; tell the owner.",
+	return madoguchi.Unavailable, bilingual.Sprintf(
+		"This tool's statement failed. The cause is in the server's log; tell the owner.",
 		"このツールの SQL を実行できませんでした。原因はサーバーのログにあります。管理者にお知らせください。")
 }
