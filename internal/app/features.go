@@ -39,8 +39,12 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if s.Catalogs, err = catalog.Setup(ctx, b, databases); err != nil {
 		return err
 	}
+	forms, err := form.Setup(b, calendars, shopDays, s.Catalogs)
+	if err != nil {
+		return err
+	}
 	err = errors.Join(
-		form.Setup(b, calendars, shopDays, s.Catalogs),
+		forms.AddTools(b),
 		pdf.Setup(b),
 		diagnostic.Setup(b),
 		content.Setup(b, s.Catalogs.Completer),

@@ -65,6 +65,8 @@ type Env struct {
 type Value struct {
 	Text   string
 	Detail jsontext.Value // what was looked up for it, such as an item's rows; else nil
+	// Minutes is how long the chosen items take in all, or 0 if their catalog does not say.
+	Minutes int
 }
 
 // A Field is a Spec that is ready for use. It is safe for concurrent use.

@@ -6,7 +6,8 @@
 // (submit.go). What its source has sent that day decides whether it is notified
 // singly or in a digest (sources.go, digest.go). The owner works through requests
 // in the console (inbox.go) or with commands, until their personal answers are
-// erased by hand or by age (erase.go).
+// erased by hand or by age (erase.go). Other features take part in a form through
+// a [Step].
 package form
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -26,12 +28,17 @@ type Forms struct {
 	lang   madoguchi.Language
 	store  *store.Store
 	outbox *outbox.Outbox
+
+	// These are filled in during the features' setup.
+	sources  Sources
+	catalogs *catalog.Set
+	steps    map[string][]Step // by form
 }
 
 // New adds the forms' targets and notices to an outbox. It opens and sends nothing.
 // The store must have [Part] among its parts.
 func New(cfg *config.Config, st *store.Store, out *outbox.Outbox) (*Forms, error) {
-	f := &Forms{cfg: cfg, lang: cfg.Language, store: st, outbox: out}
+	f := &Forms{cfg: cfg, lang: cfg.Language, store: st, outbox: out, steps: map[string][]Step{}}
 	out.Handle(requestNotice, f.composeRequest)
 	out.Handle(digestNotice, f.composeDigest)
 	for _, entry := range cfg.Forms {

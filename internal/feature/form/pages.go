@@ -22,14 +22,19 @@ func (f *Forms) view(entry config.Form, catalogs *catalog.Set) pages.View {
 			view.Boxes[field.Key] = catalogs.LinkForm(field.Catalog, entry.Key, field.Key)
 		}
 	}
+	for _, step := range f.steps[entry.Key] {
+		if step.View != nil {
+			step.View(&view)
+		}
+	}
 	return view
 }
 
 // showPreview says all that previewText does, with an item's rows as a table.
 func (t *tool) showPreview(v *pages.Visit, preview madoguchi.Preview) []pages.Passage {
-	answers := preview.Data.(*Submission).Answers
+	sub := preview.Data.(*Submission)
 	passages := []pages.Passage{{Text: t.previewHeading()}}
-	for _, a := range answers {
+	for _, a := range sub.Answers {
 		passage := pages.Passage{Label: a.Label, Text: a.Value}
 		var quote Quote
 		if json.Unmarshal(a.Quote, &quote) == nil {
@@ -37,7 +42,7 @@ func (t *tool) showPreview(v *pages.Visit, preview madoguchi.Preview) []pages.Pa
 		}
 		passages = append(passages, passage)
 	}
-	for _, note := range t.previewNotes(answers) {
+	for _, note := range t.previewNotes(sub) {
 		passages = append(passages, pages.Passage{Text: note})
 	}
 	return passages

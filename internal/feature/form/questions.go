@@ -42,5 +42,6 @@ func (q *question) answer(ctx context.Context, argument any) (Answer, error) {
 	value, err := q.Resolve(ctx, argument)
 	return Answer{
 		Name: q.Name, Label: q.Heading(), Type: q.Kind.Name, Personal: q.Personal, Value: value.Text, Quote: value.Detail,
+		Minutes: value.Minutes,
 	}, err
 }

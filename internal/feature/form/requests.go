@@ -41,6 +41,11 @@ type Answer struct {
 	Value    string         `json:"value"`
 	Personal bool           `json:"personal,omitzero"`
 	Quote    jsontext.Value `json:"quote,omitzero"` // for an item: what the catalog said at the time
+	// Derived says that the server worked it out. A confirmation is bound to it, and
+	// it plays no part in telling a repeat.
+	Derived bool `json:"derived,omitzero"`
+	// Minutes is how long the chosen items take, by their catalog. It is not stored.
+	Minutes int `json:"-"`
 }
 
 // A Request is a stored submission of a form.

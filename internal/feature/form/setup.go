@@ -14,25 +14,30 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
-// Setup adds a tool for each of `forms:`, and the console's inbox.
-func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar, catalogs *catalog.Set) error {
+// Setup adds the console's inbox. Other features may then add their steps, and
+// [Forms.AddTools] ends the setup.
+func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar, catalogs *catalog.Set) (*Forms, error) {
 	f, err := New(b.Config, b.Store, b.Outbox)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	b.Health(f.examineDeliveries)
 	b.Health(func(ctx context.Context, r *check.Report) { f.examineForms(ctx, r, b.Mode) })
 	b.Console(f.inboxSection)
+	f.sources, f.catalogs = Sources{Calendars: calendars, ShopDays: shopDays, Quote: quoteFrom(catalogs)}, catalogs
+	return f, nil
+}
 
-	sources := Sources{Calendars: calendars, ShopDays: shopDays, Quote: quoteFrom(catalogs)}
+// AddTools adds a tool for each of `forms:`.
+func (f *Forms) AddTools(b *site.Builder) error {
 	for _, entry := range b.Config.Forms {
-		if err := f.AddTool(b.Server, entry, sources); err != nil {
+		if err := f.AddTool(b.Server, entry, f.sources); err != nil {
 			return err
 		}
 		if err := b.Adjust(entry.Place, entry.ToolOptions, entry.Key); err != nil {
 			return err
 		}
-		view := f.view(entry, catalogs)
+		view := f.view(entry, f.catalogs)
 		b.Pages(func(views pages.Views) { views.Tools[entry.Key] = view })
 		if !f.notifies(entry.Key) && !entry.Off() {
 			b.Notice("The form %s notifies no one. Its requests are stored, and `madoguchi requests list` shows them; add `notify:` to hear of each.",

@@ -34,8 +34,11 @@ type Submission struct {
 	Form    *config.Form
 	By      store.Actor
 	Answers []Answer
+	Notes   []string // sentences for the preview
+	Claims  []Claim
 
-	source source
+	source   source
+	repeated bool // an identical request is stored already
 }
 
 // contacts returns its phone numbers and mail addresses, each in one spelling.
@@ -57,6 +60,9 @@ func (sub *Submission) fingerprint() sql.NullString {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q%q", sub.Form.Key, sub.By.Name)
 	for _, a := range sub.Answers {
+		if a.Derived {
+			continue
+		}
 		var item struct {
 			ID string `json:"id"`
 		}
@@ -122,9 +128,13 @@ func (f *Forms) Submit(ctx context.Context, sub *Submission) (receipt string, er
 			return err
 		}
 		if receipt, err = f.admit(ctx, sub); receipt != "" || err != nil {
+			sub.repeated = err == nil
 			return err
 		}
 		receipt = newReceipt()
+		if err := sub.takeClaims(ctx, receipt); err != nil {
+			return err
+		}
 		return f.insert(ctx, sub, receipt)
 	})
 	if err != nil {

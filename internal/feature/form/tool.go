@@ -22,6 +22,8 @@ type receipt struct {
 	Status  string `json:"status" jsonschema:"submitted once the request is stored."`
 	Receipt string `json:"receipt" jsonschema:"The number to give the customer."`
 	Message string `json:"message"`
+
+	Repeated bool `json:"repeated,omitzero" jsonschema:"The same request was stored before, so nothing new was."`
 }
 
 type tool struct {
@@ -41,6 +43,9 @@ func (f *Forms) AddTool(server *madoguchi.Server, form config.Form, sources Sour
 			return err
 		}
 		t.questions, arguments = append(t.questions, q), append(arguments, q.Argument())
+	}
+	for _, step := range f.steps[form.Key] {
+		arguments = append(arguments, step.Arguments...)
 	}
 	return form.Wrap(madoguchi.AddDynamicTool(server, madoguchi.Tool{
 		Name:  form.Key,
@@ -64,17 +69,21 @@ func (t *tool) preview(ctx context.Context, args madoguchi.Args) (madoguchi.Prev
 	if err != nil {
 		return madoguchi.Preview{}, err
 	}
-	if _, err := t.admit(ctx, sub); err != nil {
+	earlier, err := t.admit(ctx, sub)
+	if earlier == "" && err == nil {
+		err = sub.checkClaims(ctx)
+	}
+	if err != nil {
 		return madoguchi.Preview{}, t.refusal(err)
 	}
 	// The basis is what the arguments alone do not settle.
 	var basis strings.Builder
 	for _, a := range sub.Answers {
-		if field.TypeOf(a.Type).Varies {
+		if field.TypeOf(a.Type).Varies || a.Derived {
 			basis.WriteString(a.Value + string(a.Quote) + "\n")
 		}
 	}
-	return madoguchi.Preview{Text: t.previewText(sub.Answers), Basis: basis.String(), Data: sub}, nil
+	return madoguchi.Preview{Text: t.previewText(sub), Basis: basis.String(), Data: sub}, nil
 }
 
 func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*Submission, error) {
@@ -97,15 +106,20 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*Submission
 	if len(sub.Answers) == 0 {
 		return nil, t.lang.Errorf(madoguchi.Invalid, "Please fill in at least one field.", "項目をひとつ以上入力してください。")
 	}
+	for _, step := range t.steps[t.form.Key] {
+		if err := step.Prepare(ctx, sub, args); err != nil {
+			return nil, t.refusal(err)
+		}
+	}
 	return sub, nil
 }
 
-func (t *tool) previewText(answers []Answer) string {
+func (t *tool) previewText(sub *Submission) string {
 	text := t.previewHeading() + "\n"
 	if t.form.Title != "" {
 		text += "\n" + t.form.Title
 	}
-	return strings.TrimSpace(text + "\n" + Describe(answers) + "\n" + strings.Join(t.previewNotes(answers), "\n"))
+	return strings.TrimSpace(text + "\n" + Describe(sub.Answers) + "\n" + strings.Join(t.previewNotes(sub), "\n"))
 }
 
 func (t *tool) previewHeading() string {
@@ -113,10 +127,11 @@ func (t *tool) previewHeading() string {
 	return t.lang.Sprintf("This request will be sent to %s.", "次の内容を%sに送信します。", shop)
 }
 
-// previewNotes are the catalogs' notes, and what becomes of personal details.
-func (t *tool) previewNotes(answers []Answer) []string {
-	var notes, personal []string
-	for _, a := range answers {
+// previewNotes are the steps' and the catalogs' notes, and what becomes of personal details.
+func (t *tool) previewNotes(sub *Submission) []string {
+	notes := slices.Clone(sub.Notes)
+	var personal []string
+	for _, a := range sub.Answers {
 		var quote Quote
 		if json.Unmarshal(a.Quote, &quote) == nil && quote.Note != "" && !slices.Contains(notes, quote.Note) {
 			notes = append(notes, quote.Note)
@@ -149,16 +164,24 @@ func period(d config.Duration) bilingual.Text {
 }
 
 func (t *tool) submit(ctx context.Context, _ madoguchi.Args) (receipt, error) {
-	number, err := t.Submit(ctx, madoguchi.PreviewOf(ctx).Data.(*Submission))
+	sub := madoguchi.PreviewOf(ctx).Data.(*Submission)
+	number, err := t.Submit(ctx, sub)
 	if err != nil {
 		return receipt{}, t.refusal(err)
 	}
 	message := t.lang.Sprintf("Your request has been received. Its receipt number is %s.", "ご依頼を受け付けました。受付番号は %s です。", number)
-	return receipt{Status: "submitted", Receipt: number, Message: strings.TrimSpace(message + " " + t.form.Reply)}, nil
+	if sub.repeated {
+		message = t.lang.Sprintf("The same request was received before, so nothing new was stored. Its receipt number is %s.",
+			"同じ内容のご依頼をすでに受け付けているため、新しい依頼は登録していません。受付番号は %s です。", number)
+	}
+	return receipt{Status: "submitted", Receipt: number, Message: strings.TrimSpace(message + " " + t.form.Reply), Repeated: sub.repeated}, nil
 }
 
 // refusal words an error of admit or Submit for the customer.
 func (t *tool) refusal(err error) error {
+	if _, worded := errors.AsType[*madoguchi.Error](err); worded {
+		return err
+	}
 	if tooFast, ok := errors.AsType[tooFastError](err); ok {
 		minutes := int(tooFast.wait/time.Minute) + 1
 		refusal := t.lang.Errorf(madoguchi.RateLimited,
