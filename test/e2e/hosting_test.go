@@ -327,11 +327,13 @@ func TestFiftyProcessesUnderApache(t *testing.T) {
 	atOnce(func(i int) { receipts[i] = submitNote(t, site, fmt.Sprint("note ", i)) })
 	holds(t, s.run("requests", "list", "--limit", "100", "--config", host.root.path("ai")), receipts...)
 
-	prices := host.find("ai/private-*/prices.csv")
+	prices, record := host.find("ai/private-*/prices.csv"), host.find("ai/state-*/index/catalog.*.json")
+	recordBefore := host.root.read(record)
 	host.root.write(prices, strings.Replace(hostedPrices, "50000", "63000", 1))
 	must(t, os.Chtimes(host.root.path(prices), time.Time{}, time.Now().Add(-time.Minute)))
 	atOnce(func(int) { holds(t, priceOf(site, "ジョルノ"), "ジョルノ", "!isError") })
-	eventually(t, "the new price", func() bool { return strings.Contains(priceOf(site, "ジョルノ"), "63000") })
+	eventually(t, "the new index", func() bool { return host.root.read(record) != recordBefore }) // calls would be counted
+	holds(t, priceOf(site, "ジョルノ"), "63000")
 	if n := strings.Count(host.root.read(host.find("ai/state-*/error.log")), "read the table"); n != 1 {
 		t.Errorf("the new table was indexed %d times", n)
 	}

@@ -154,6 +154,7 @@ func TestCatalogFromAQueryIsRefreshed(t *testing.T) {
 	url := testenv.Postgres(t)
 	db := withStock(t, url)
 	srv := newShop(t, stockConfig(url)+`
+limits: {rate: off}
 catalogs:
   goods: {database: far, sql: SELECT * FROM stock, refresh: 1s, name: name, show: [n]}
 `).serve()

@@ -55,10 +55,16 @@ type call struct {
 	picked  []int // where each of Result.Columns is in the database's row
 	size    int
 	scratch []byte
+	count   int                                 // of the rows so far
+	each    func(columns []string, row []Value) // takes the rows in place of Result, if it is set
 }
 
 // setColumns starts the result afresh, with the columns that may leave.
 func (c *call) setColumns(names []string) error {
+	if c.each != nil && c.count > 0 {
+		return failf(Faulty, "the statement started again after it had given rows")
+	}
+	c.count = 0
 	c.Result, c.size = Result{Columns: c.options.Columns}, len("[")
 	if len(c.Columns) == 0 {
 		c.Columns = names
@@ -79,7 +85,7 @@ func (c *call) setColumns(names []string) error {
 
 // addRow keeps a row if the limits allow, and reports whether they did.
 func (c *call) addRow(cell func(column int) Value) bool {
-	if c.Cut == Whole && len(c.Rows) == c.options.MaxRows {
+	if c.Cut == Whole && c.count == c.options.MaxRows {
 		c.Cut = CutByRows
 	}
 	if c.Cut != Whole {
@@ -97,7 +103,11 @@ func (c *call) addRow(cell func(column int) Value) bool {
 		c.Cut = CutBySize
 		return false
 	}
-	c.Rows = append(c.Rows, row)
+	if c.count++; c.each != nil {
+		c.each(c.Columns, row)
+	} else {
+		c.Rows = append(c.Rows, row)
+	}
 	return true
 }
 

@@ -67,7 +67,12 @@ func (s *Statement) Params() []string { return s.params }
 // Run runs the statement. A read runs where the database refuses any change. A
 // write runs in a transaction, and is rolled back on any failure.
 func (s *Statement) Run(ctx context.Context, args []Arg) (*Result, error) {
-	c, run := &call{Statement: s, args: args}, s.db.engine.read
+	return s.Stream(ctx, args, nil)
+}
+
+// Stream is Run, but gives each row to each and keeps none, unless each is nil.
+func (s *Statement) Stream(ctx context.Context, args []Arg, each func(columns []string, row []Value)) (*Result, error) {
+	c, run := &call{Statement: s, args: args, each: each}, s.db.engine.read
 	if s.options.Write {
 		run = s.db.engine.write
 	}

@@ -124,10 +124,9 @@ func TestProducts(t *testing.T) {
 			t.Error(got)
 		}
 
-		shrinking := func([]string) error { shop.Stock(products[1:]...); return nil }
 		err := client.Products(t.Context(), site+"/shop", english{}, func(row []string) error {
 			if row[0] == "7" {
-				return shrinking(row)
+				shop.Stock(products[1:]...)
 			}
 			return nil
 		})

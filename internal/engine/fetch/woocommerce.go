@@ -15,8 +15,12 @@ import (
 // productsRoute is part of the Store API, which needs no key and lists only what is published.
 const productsRoute = "wc/store/v1/products"
 
-// maxDescription is how many characters of a product's description are kept.
-const maxDescription = 2000
+const (
+	// maxDescription is how many characters of a product's description are kept.
+	maxDescription = 2000
+	// maxVariationText bounds what is held in memory until the products come.
+	maxVariationText = 64 << 20
+)
 
 // product is a product or a variation. Its texts are HTML.
 type product struct {
@@ -68,9 +72,13 @@ func (c *Client) Products(ctx context.Context, address string, language bilingua
 	if err != nil {
 		return err
 	}
-	variations := map[int64][]offer{}
+	variations, size := map[int64][]offer{}, 0
 	err = Walk(ctx, shop, productsRoute, url.Values{"type": {"variation"}}, func(v product) error {
-		variations[v.Parent] = append(variations[v.Parent], v.offer(language))
+		o := v.offer(language)
+		if size += len(o.sku) + len(o.variation) + len(o.description) + len(o.image) + len(o.link); size > maxVariationText {
+			return bilingual.Error("the variations hold more than %d MiB of text", "バリエーションの文字が %d MiB を超えています", maxVariationText>>20)
+		}
+		variations[v.Parent] = append(variations[v.Parent], o)
 		return nil
 	})
 	if err != nil {

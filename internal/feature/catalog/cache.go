@@ -16,10 +16,10 @@ import (
 // The cache folder holds these files for each catalog. Only the process that has
 // the lock writes the first three, each in one step.
 //
-//	catalog.NAME.json            the record
-//	catalog.NAME.KEY.index       the index being served
-//	catalog.NAME.SOURCE.good     the last good table, which a change is compared with
-//	catalog.NAME.SOURCE.fetched  the newest copy of a remote table
+//	catalog.NAME.json              the record
+//	catalog.NAME.KEY.index         the index being served
+//	catalog.NAME.SOURCE.last-good  the last good table, which a change is compared with
+//	catalog.NAME.SOURCE.fetched    the newest copy of a remote table
 //	catalog.NAME.lock
 
 // record is kept beside the index. With it a new process finds the index
@@ -84,6 +84,8 @@ func (c *Catalog) sourceID() string { return digest([]byte(c.Source().identity))
 // sourceFile names a file that stays good when the settings change, but not the source.
 func (c *Catalog) sourceFile(suffix string) string { return c.cacheFile("." + c.sourceID() + suffix) }
 
+const goodSuffix = ".last-good"
+
 func indexSuffix(key string) string { return "." + key + ".index" }
 
 func (c *Catalog) origin() string { return digest([]byte(c.settings()), []byte(c.sourceID())) }
@@ -125,7 +127,7 @@ func (c *Catalog) save(r *record) {
 	for _, entry := range entries {
 		suffix, isOurs := strings.CutPrefix(entry.Name(), "catalog."+c.config.Key+".")
 		suffix = "." + suffix
-		isNeeded := suffix == ".json" || suffix == ".lock" || suffix == indexSuffix(r.Key) || suffix == "."+c.sourceID()+".good" ||
+		isNeeded := suffix == ".json" || suffix == ".lock" || suffix == indexSuffix(r.Key) || suffix == "."+c.sourceID()+goodSuffix ||
 			strings.HasPrefix(suffix, "."+c.sourceID()+".fetched")
 		if isOurs && !isNeeded && r.Key != "" { // a config that cannot be served must not cost the last one its files
 			_ = os.Remove(filepath.Join(dir, entry.Name())) // Windows refuses while it is open; a later save removes it

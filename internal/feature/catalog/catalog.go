@@ -21,6 +21,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
 )
 
 // Options connect a catalog to its surroundings. The zero value works.
@@ -43,8 +44,7 @@ type Options struct {
 	// that is due, and returns when that one has ended.
 	Detach func() error
 
-	// Query runs the config's sql. NULL is given as "".
-	Query   func(context.Context) (columns []string, rows [][]string, err error)
+	Query   query.Rows // runs the config's sql
 	Overlay overlay
 	// Share keeps a fetched table that proved good where other replicas find it as an upload.
 	Share func(ctx context.Context, packed []byte, fetched time.Time) error

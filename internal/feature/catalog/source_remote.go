@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/fetch"
@@ -48,20 +49,31 @@ func (c *Catalog) shopSource() source {
 	})
 }
 
+// sqlSource empties the columns that the config does not name, so that SELECT *
+// brings no other data of the database into the state folder or a bundle.
 func (c *Catalog) sqlSource() source {
+	named := c.columns().names
 	d := Description{
-		Key: "sql", identity: c.config.Database + " " + c.config.SQL,
+		Key: "sql", identity: fmt.Sprint(c.config.Database, c.config.SQL, named),
 		Label: bilingual.Text{EN: "From the database", JA: "データベースから取得"},
 	}
 	return c.newRemote(d, func(ctx context.Context, w io.Writer) error {
-		columns, rows, err := c.options.Query(ctx)
 		write := rowWriter(w)
-		if err == nil {
-			err = write(columns)
-		}
-		for i := 0; i < len(rows) && err == nil; i++ {
-			err = write(rows[i])
-		}
+		var isNamed []bool
+		err := c.options.Query(ctx, func(cells []string) error {
+			if isNamed == nil {
+				for _, column := range cells {
+					isNamed = append(isNamed, slices.ContainsFunc(named, func(name string) bool { return table.SameName(name, column) }))
+				}
+				return write(cells)
+			}
+			for i := range cells {
+				if !isNamed[i] {
+					cells[i] = ""
+				}
+			}
+			return write(cells)
+		})
 		if err != nil { // the copy's state is kept on disk
 			text := bilingual.Of(err)
 			return bilingual.Error("%s", "%s", bilingual.Text{EN: c.config.Redact(text.EN), JA: c.config.Redact(text.JA)})

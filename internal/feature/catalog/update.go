@@ -64,7 +64,9 @@ func (c *Catalog) outcomeOf(ctx context.Context, s *snapshot, in *inputs) *snaps
 	}
 	isFinal := s.RetryAt.IsZero() || s.Failed && !hasCome(s.RetryAt)
 	mayBeAccepted := s.Held && s.Upload != in.upload.tag
-	isKnown := next.Inputs == s.Inputs && isFinal && !mayBeAccepted
+	_, goodTime := c.lastGood(s)
+	lacksCopy := s.Problem == "" && goodTime.IsZero() // to compare the next change with
+	isKnown := next.Inputs == s.Inputs && isFinal && !mayBeAccepted && !lacksCopy
 	switch {
 	case err != nil:
 		next.Inputs, next.refusal = "", refusal{Problem: err.Error(), RetryAt: retryAt}
@@ -117,7 +119,7 @@ func (c *Catalog) fallBack(ctx context.Context, next *snapshot, in inputs) {
 func (c *Catalog) newJob(ctx context.Context, s *snapshot, in inputs) (j job, err error) {
 	j = job{
 		Name: in.table.name, Table: in.table.content, Time: in.table.time, Aliases: in.aliases,
-		Serving: s.built, Prefix: c.cacheFile(""), GoodPath: c.sourceFile(".good"), ForOwner: c.options.ForOwner,
+		Serving: s.built, Prefix: c.cacheFile(""), GoodPath: c.sourceFile(goodSuffix), ForOwner: c.options.ForOwner,
 	}
 	j.Good, j.GoodTime = c.lastGood(s)
 	switch {
@@ -138,7 +140,7 @@ func (c *Catalog) lastGood(s *snapshot) (blob, time.Time) {
 	if s.good != nil {
 		return blob{Data: s.good}, cmp.Or(s.Time, time.Now())
 	}
-	path := c.sourceFile(".good")
+	path := c.sourceFile(goodSuffix)
 	info, err := os.Stat(path)
 	if err != nil {
 		return blob{}, time.Time{}

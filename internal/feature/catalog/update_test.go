@@ -196,11 +196,11 @@ func TestTheNewerOfUploadAndFileWins(t *testing.T) {
 func TestAQueryIsRunOnceAnInterval(t *testing.T) {
 	s := newShop(t, "")
 	runs, served, down := 0, 0, errors.New("the database is down")
-	query := func(context.Context) ([]string, [][]string, error) {
+	query := func(_ context.Context, write func([]string) error) error {
 		if runs++; down == nil {
 			served = runs
 		}
-		return []string{"cost", "PRICE", "name"}, [][]string{{"1", fmt.Sprint(runs), "Monkey"}}, down
+		return errors.Join(write([]string{"cost", "PRICE", "name"}), write([]string{"SECRET", fmt.Sprint(runs), "Monkey"}), down)
 	}
 	ask := func(interval string) string {
 		return s.start("database: db, sql: SELECT 1, refresh: "+interval+", "+priceKeys, Options{Query: query, ForOwner: true}).price("Monkey")
@@ -218,6 +218,11 @@ func TestAQueryIsRunOnceAnInterval(t *testing.T) {
 	}
 	down = errors.New("down again")
 	holds(t, ask("1ns"), fmt.Sprintf(`"price":%d`, served), "warning")
+	files, _ := filepath.Glob(filepath.Join(s.dir, "index", "*"))
+	for _, path := range files {
+		content, _ := os.ReadFile(path)
+		holds(t, string(content), "!SECRET")
+	}
 }
 
 func TestAnUploadThatStallsAtTheEndOfARow(t *testing.T) {

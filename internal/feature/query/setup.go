@@ -79,7 +79,7 @@ func (d *Databases) addQuery(b *site.Builder, entry *config.Query, env field.Env
 }
 
 // Table returns what reads a whole table, for the entry at a place.
-func (d *Databases) Table(at config.Place, name, sql string) (func(context.Context) ([]string, [][]string, error), error) {
+func (d *Databases) Table(at config.Place, name, sql string) (Rows, error) {
 	db, err := d.named(at, name)
 	if err != nil {
 		return nil, err

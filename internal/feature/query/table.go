@@ -1,8 +1,8 @@
 package query
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -16,9 +16,12 @@ const (
 	tableTimeout  = 5 * time.Minute
 )
 
-// Table returns a function that reads all of a statement's rows as text, for a
-// catalog. It fails rather than return a part of them.
-func Table(db *database.DB, sql string) (func(context.Context) (columns []string, rows [][]string, err error), error) {
+// Rows gives the names of a query's columns to write, and then each row, with NULL
+// as "". It holds one row at a time, so that no table is too large for the server.
+type Rows func(ctx context.Context, write func(cells []string) error) error
+
+// Table returns what runs a catalog's statement.
+func Table(db *database.DB, sql string) (Rows, error) {
 	statement, err := db.Statement(sql, database.Options{MaxRows: maxTableRows, MaxBytes: maxTableBytes, Timeout: tableTimeout})
 	if err != nil {
 		return nil, err
@@ -27,24 +30,38 @@ func Table(db *database.DB, sql string) (func(context.Context) (columns []string
 		return nil, bilingual.Error("a catalog's statement takes no parameters",
 			"カタログの SQL にパラメータは使えません")
 	}
-	return func(ctx context.Context) ([]string, [][]string, error) {
-		found, err := statement.Run(ctx, nil)
-		if err != nil {
-			return nil, nil, err
-		}
-		if found.Cut != database.Whole {
-			return nil, nil, fmt.Errorf("the statement returns more than %d rows or %d MiB", maxTableRows, maxTableBytes>>20)
-		}
-		rows := make([][]string, len(found.Rows))
-		for i, values := range found.Rows {
-			rows[i] = make([]string, len(values))
-			for j, value := range values {
-				if value.Kind == database.Bytes {
-					return nil, nil, fmt.Errorf("column %q holds bytes that are not text; leave it out, or cast it", found.Columns[j])
-				}
-				rows[i][j] = value.Text
+	return func(ctx context.Context, write func([]string) error) error {
+		var failure error
+		started := false
+		found, err := statement.Stream(ctx, nil, func(columns []string, values []database.Value) {
+			if !started {
+				started, failure = true, write(columns)
 			}
+			if failure == nil {
+				failure = writeValues(columns, values, write)
+			}
+		})
+		switch {
+		case err != nil || failure != nil:
+			return cmp.Or(err, failure)
+		case found.Cut != database.Whole:
+			return bilingual.Error("the statement returns more than %d rows or %d MiB",
+				"SQL の結果が %d 行または %d MiB を超えています", maxTableRows, maxTableBytes>>20)
+		case !started:
+			return write(found.Columns)
 		}
-		return found.Columns, rows, nil
+		return nil
 	}, nil
+}
+
+func writeValues(columns []string, values []database.Value, write func([]string) error) error {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		if value.Kind == database.Bytes {
+			return bilingual.Error("column %q holds bytes that are not text; leave it out, or cast it",
+				"列 %q は文字ではないデータです。除くか、文字に変換してください", columns[i])
+		}
+		cells[i] = value.Text
+	}
+	return write(cells)
 }
