@@ -139,7 +139,10 @@ func readWholeTable(path string, data []byte, flags initFlags) (*table.Table, er
 	f, err := table.Open(path, data, table.Options{Sheets: flags.sheets, Encoding: flags.encoding})
 	var t *table.Table
 	if err == nil {
-		t, err = f.Whole()
+		var lists []*table.Table
+		if lists, err = f.Lists(); err == nil {
+			t = lists[0]
+		}
 	}
 	if err != nil {
 		return nil, errors.Join(err, errors.New(bilingual.Of(err).JA))

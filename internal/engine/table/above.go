@@ -2,10 +2,7 @@ package table
 
 import (
 	"cmp"
-	"slices"
 	"strings"
-
-	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 func isDitto(cell string) bool {
@@ -16,15 +13,15 @@ func isDitto(cell string) bool {
 // writes it into the sheet, so that the mark below looks only one line up.
 func (b *body) ditto(at point) string {
 	s, above := b.layout.sheet, at
-	for above.line--; s.withdrawn(above.line) && isDitto(s.at(above.line, at.column)); {
-		above.line--
+	for above.Line--; s.withdrawn(above.Line) && isDitto(s.at(above.Line, at.Column)); {
+		above.Line--
 	}
-	if m, ok := b.merged[above]; ok {
-		above.line = m.first.line
+	if m, ok := s.mergeAt(above.Line, above.Column); ok {
+		above.Line = m.First.Line
 	}
-	cell := &s.rows[at.line][at.column]
-	if above.line > b.layout.header.bottom {
-		*cell = cmp.Or(s.at(above.line, at.column), *cell)
+	cell := &s.rows[at.Line][at.Column]
+	if above.Line > b.layout.header.bottom {
+		*cell = cmp.Or(s.at(above.Line, at.Column), *cell)
 	}
 	return *cell
 }
@@ -33,7 +30,7 @@ func (b *body) ditto(at point) string {
 // its first row, as merged cells do once they are saved as CSV.
 func (b *body) fillDown(rows []Row) {
 	for i, column := range b.layout.positions {
-		if column < 0 || column >= b.layout.positions[0] || !titlesGroups(b.table.Columns[i]) || !namesGroupsOnce(rows, i) {
+		if column < 0 || column >= b.layout.key || !isGroupTitle(b.table.Columns[i]) || !namesGroupsOnce(rows, i, b.key) {
 			continue
 		}
 		group := ""
@@ -41,7 +38,7 @@ func (b *body) fillDown(rows []Row) {
 			if row.AfterGap {
 				group = ""
 			}
-			if group = cmp.Or(row.Cells[i], group); row.Cells[i] != group && row.Cells[0] != "" {
+			if group = cmp.Or(row.Cells[i], group); row.Cells[i] != group && row.Cells[b.key] != "" {
 				row.Cells[i] = group
 				b.filledDown.Add(row.Place(i))
 			}
@@ -49,18 +46,9 @@ func (b *body) fillDown(rows []Row) {
 	}
 }
 
-// titlesGroups reports whether a title says that its column sorts items into groups.
-// The cells alone cannot: "sold out" beside one item must not spread to the next.
-func titlesGroups(title string) bool {
-	const endings = `分類 種類 種別 区分 部門 カテゴリ ジャンル グループ シリーズ メーカ ブランド 都道府県 地域 地方 エリア
-		category group section department type kind series maker make manufacturer brand region`
-	title = strings.TrimSuffix(strings.TrimRight(fold.Key(title), "名ー"), "name")
-	return slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(title, ending) })
-}
-
 // namesGroupsOnce reports whether a column starts with a word, holds several
 // and repeats none, and is often blank beside a name.
-func namesGroupsOnce(rows []Row, column int) bool {
+func namesGroupsOnce(rows []Row, column, name int) bool {
 	groups, blanks := map[string]bool{}, 0
 	for _, row := range rows {
 		switch cell := row.Cells[column]; {
@@ -68,9 +56,69 @@ func namesGroupsOnce(rows []Row, column int) bool {
 			return false
 		case cell != "":
 			groups[cell] = true
-		case row.Cells[0] != "":
+		case row.Cells[name] != "":
 			blanks++
 		}
 	}
 	return len(groups) > 1 && 2*blanks >= len(groups)
+}
+
+// isVariant reports whether a line without a name is another variant of the item
+// on the line parent. It is if it repeats the item's code, or gives another size,
+// colour or the like. A row whose name was only forgotten does neither.
+func (b *body) isVariant(line, parent int) bool {
+	s, h := b.layout.sheet, b.layout.header
+	for column, cell := range s.rows[line] {
+		if column >= len(h.titles) || cell == "" || s.at(parent, column) == "" {
+			continue
+		}
+		if b.roles == nil {
+			b.findRoles()
+		}
+		same := cell == s.at(parent, column)
+		if b.roles[column] == codeRole && same || b.roles[column] == optionRole && !same {
+			return true
+		}
+	}
+	return false
+}
+
+// role is what a column says about an item's variants.
+type role int
+
+const (
+	noRole     role = iota
+	codeRole        // its value is the same in all of an item's rows, and in no other item's
+	optionRole      // it tells an item's rows apart
+)
+
+func (b *body) findRoles() {
+	h := b.layout.header
+	b.roles = make([]role, len(h.titles))
+	for column := range h.titles {
+		title := h.ownTitle(column)
+		mayBeCode := isIDTitle(title) || column < b.layout.key && !isGroupTitle(title)
+		switch {
+		case isOptionTitle(title):
+			b.roles[column] = optionRole
+		case mayBeCode && b.identifiesItems(column):
+			b.roles[column] = codeRole
+		}
+	}
+}
+
+// identifiesItems reports whether no two of the first names share a value in a column.
+func (b *body) identifiesItems(column int) bool {
+	s, names := b.layout.sheet, map[string]string{}
+	for line := b.start(); line < min(b.layout.end, b.start()+sampleRows); line++ {
+		name, value := s.at(line, b.layout.key), s.at(line, column)
+		if name == "" {
+			continue
+		}
+		if other, seen := names[value]; seen && other != name {
+			return false
+		}
+		names[value] = name
+	}
+	return true
 }

@@ -79,3 +79,36 @@ func isSpreadsheetError(cell string) bool {
 	return strings.HasPrefix(cell, "#") &&
 		slices.Contains([]string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}, cell)
 }
+
+func endsInDigit(text string) bool { return text != "" && isDigits(text[len(text)-1:]) }
+
+// isAmount reports whether a cell is a figure, or a price with words around it, such as 6,600円～.
+func isAmount(cell string) bool {
+	return isFigure(cell) || strings.ContainsFunc(cell, unicode.IsDigit) && strings.ContainsAny(cell, "円¥$€£") && len(cell) <= maxTitle
+}
+
+// isStandIn reports whether a word is one that people write in place of a figure.
+func isStandIn(word string) bool {
+	word = fold.Key(word)
+	if isPhone := strings.HasPrefix(word, "0") && strings.Count(word, "-") == 2; isPhone {
+		return false
+	}
+	return !strings.ContainsFunc(word, unicode.IsLetter) || isDitto(word) ||
+		strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsAny(word, "円万税¥$€£~〜") ||
+		containsAny(word, "相談 応談 要予約 要確認 問 尋 見積 時価 別途 未 不 無 なし 切 終了 完売 休止 準備中 による より サービス オープン "+
+			"ask call sold n/a tb free quote varies request market included")
+}
+
+// IsSize reports whether a name is only a size or a quantity, such as 300g or M,
+// and so means nothing without the heading above it.
+func IsSize(name string) bool {
+	const longest = 30
+	if len(name) > longest {
+		return false
+	}
+	if q, ok := quantity.Parse(name); ok {
+		return isUnit(strings.TrimSuffix(strings.TrimSuffix(q.Unit, "り"), "入"))
+	}
+	return slices.Contains(strings.Fields("ss xs s m l ll xl 2l 3l 大 中 小 並 特大 大盛 大盛り 並盛 small medium large regular"),
+		strings.TrimSuffix(fold.Key(name), "サイズ"))
+}

@@ -2,9 +2,6 @@ package table
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
 
 // topLines returns the lines on which a header is looked for.
@@ -33,9 +30,10 @@ func (s *sheet) guessHeader() *header {
 		cells := s.rows[line]
 		covered := filled(cells)
 		for _, m := range s.mergesOver(line, line) {
-			covered += m.last.column - m.first.column
+			covered += m.Last.Column - m.First.Column
 		}
-		if filled(cells) >= min(2, widest) && 4*covered >= 3*widest && !s.isPreamble(line) {
+		isWide := filled(cells) >= min(2, widest) && 4*covered >= 3*widest
+		if isWide && !s.isPreamble(line) || s.headsPriceList(line) {
 			best = line
 			break
 		}
@@ -53,7 +51,15 @@ func (s *sheet) guessHeader() *header {
 		slices.ContainsFunc(s.rows[best], isFigure) && !slices.ContainsFunc(s.rows[above], isFigure) {
 		best = above
 	}
-	return s.headerAt(best, slices.IndexFunc(s.rows[best], func(cell string) bool { return cell != "" }))
+	if slices.ContainsFunc(s.rows[best], isAmount) && s.lacksCorner(best-1) {
+		best--
+	}
+	best = s.betterTitles(best)
+	key := firstFilled(s.rows[best])
+	if s.lacksCorner(best) {
+		key = firstFilled(s.rows[best+1])
+	}
+	return s.headerAt(best, key, 0)
 }
 
 // isPreamble tells a line such as "Updated, 2024/4/1" above a narrow table, or
@@ -68,49 +74,100 @@ func (s *sheet) isPreamble(line int) bool {
 		(line == 0 || s.blank(line-1) || filled(s.rows[line-1]) == 1)
 }
 
-// Columns guesses the header, and returns its columns' names. In a workbook it
-// takes the header under which the most cells stand.
-func (f *File) Columns() ([]string, error) {
-	var best []string
-	cellsUnder := map[string]int{}
-	most := 0
-	missing := ErrorAt(f.name, "found no row of column names; put one above the data", "列名の行が見つかりません。データの上に列名の行を入れてください")
-	for _, s := range f.sheets {
-		h := s.guessHeader()
-		if h == nil {
-			continue
-		}
-		if len(h.titles) > maxColumns {
-			return nil, ErrorAt(s.place, "the table has more than %d columns", "列が %d を超えています", maxColumns)
-		}
-		if column := h.untitledNames(); column >= 0 {
-			missing = ErrorAt(s.cellPlace(h.bottom, column), `the column of names has no title; type one, such as "name", into this cell`,
-				"名前の列に見出しがありません。このセルに「品名」などの見出しを入力してください")
-			continue
-		}
-		names := h.names()
-		key := fold.Key(strings.Join(names, ","))
-		if cellsUnder[key] += len(names) * (len(s.rows) - h.bottom); cellsUnder[key] > most {
-			best, most = names, cellsUnder[key]
+// headsPriceList reports whether a line is plainly a header, however much wider a further table is.
+func (s *sheet) headsPriceList(line int) bool {
+	cells := s.rows[line]
+	if filled(cells) < 2 || slices.ContainsFunc(cells, isFigure) || slices.ContainsFunc(cells, isCaptionText) {
+		return false
+	}
+	for column, cell := range cells {
+		if cell != "" && isAmount(s.at(line+1, column)) && headsPrices(cell) {
+			return true
 		}
 	}
-	if len(best) == 0 {
-		return nil, missing
-	}
-	return best, nil
+	return false
 }
 
-// untitledNames returns the column under a blank corner cell, if the first row has
-// a word there and only figures beside it, or else -1.
-func (h *header) untitledNames() int {
-	if h.sheet.blank(h.bottom + 1) {
-		return -1
+// betterTitles returns a line a little below that is more like a header than
+// the given one, as "name,price" is under "Lunch,from April", or else that one.
+func (s *sheet) betterTitles(best int) int {
+	const reach = 6
+	score := func(line int) int {
+		n := 0
+		for _, cell := range s.rows[line] {
+			switch {
+			case isCaptionText(cell):
+				n--
+			case IsPriceTitle(cell), isNameTitle(cell):
+				n++
+			}
+		}
+		return n
 	}
-	cells := h.sheet.rows[h.bottom+1]
-	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	if first >= len(h.titles) || len(h.titles[first]) > 0 || isFigure(cells[first]) || filled(cells) < 2 ||
-		slices.ContainsFunc(cells[first+1:], func(cell string) bool { return cell != "" && !isFigure(cell) }) {
-		return -1
+	if slices.ContainsFunc(s.rows[best], isPriceWord) {
+		return best
 	}
-	return first
+	width, first := filled(s.rows[best]), firstFilled(s.rows[best])
+	for line := best + 1; line <= best+reach && line < len(s.rows) && !slices.ContainsFunc(s.rows[line], isNumber); line++ {
+		cells := s.rows[line]
+		if filled(cells) < max(width, 2) || s.at(line, first) == "" || slices.ContainsFunc(cells, isFigure) {
+			continue
+		}
+		if score(line) > score(best) && s.titlesFigures(line) {
+			best = line
+		}
+	}
+	return best
+}
+
+// titlesFigures reports whether a line has a word, other than a stand-in, over a figure.
+func (s *sheet) titlesFigures(line int) bool {
+	for column, cell := range s.rows[line] {
+		if cell != "" && !isStandIn(cell) && (isAmount(s.at(line+1, column)) || isAmount(s.at(line+2, column))) {
+			return true
+		}
+	}
+	return false
+}
+
+// lacksCorner reports whether a line holds the titles of a cross table: it starts
+// further right than the row below, and is otherwise as full.
+func (s *sheet) lacksCorner(line int) bool {
+	if s.blank(line) || s.blank(line+1) {
+		return false
+	}
+	titles, below := s.rows[line], s.rows[line+1]
+	start := firstFilled(titles)
+	return firstFilled(below) < start && start < len(below) && filled(titles) >= max(1, filled(below[start:])) &&
+		slices.ContainsFunc(below[start:], isAmount) && !slices.ContainsFunc(titles, isCaptionText)
+}
+
+// guessNames returns the column that seems to hold a table's names: the first
+// with the most different words. A title such as 品名 counts double.
+func (h *header) guessNames(end int) int {
+	const sampleRows = 30
+	best, most := -1, -1
+	for column := range h.titles {
+		title := h.ownTitle(column)
+		if title == "" {
+			continue
+		}
+		words := map[string]bool{}
+		for line := h.bottom + 1; line < min(end, h.bottom+sampleRows); line++ {
+			if cell := h.sheet.at(line, column); cell != "" && !isAmount(cell) && filled(h.sheet.rows[line]) > 1 {
+				words[cell] = true
+			}
+		}
+		score := len(words)
+		switch {
+		case isIDTitle(title) || isRemarkTitle(title) || IsPriceTitle(title):
+			score = 0
+		case isNameTitle(title):
+			score *= 2
+		}
+		if score > most+most/2 {
+			best, most = column, score
+		}
+	}
+	return max(best, 0)
 }

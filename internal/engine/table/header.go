@@ -34,47 +34,54 @@ type header struct {
 	top, bottom int
 	// firm is the first line that surely belongs to it. One above may hold the
 	// titles of groups of columns, or only the table's own.
-	firm   int
-	titles [][]title
-	// merged maps each cell of a merged range in the header to that range.
-	merged map[point]area
+	firm      int
+	titles    [][]title
+	hasMerges bool
 }
 
 // headerAt reads the header that includes a line. key is a column that every
-// data row fills, which tells data from further rows of titles.
-func (s *sheet) headerAt(line, key int) *header {
-	h := &header{sheet: s, top: line, bottom: line, merged: map[point]area{}}
+// data row fills, which tells data from further rows of titles. The lines before
+// floor belong to another table.
+func (s *sheet) headerAt(line, key, floor int) *header {
+	h := &header{sheet: s, top: line, bottom: line}
 	h.takeInMerges()
 	h.firm = h.top
-	if !s.blank(h.top-1) && !slices.ContainsFunc(s.rows[h.top-1], isFigure) {
+	if h.top > floor && !s.blank(h.top-1) && !slices.ContainsFunc(s.rows[h.top-1], isFigure) {
 		h.top--
 	}
 	for h.bottom-h.top < maxHeaderRows && h.continuesBelow(key) {
 		h.bottom++
 	}
-	h.titles = make([][]title, s.width(h.top, h.bottom+1))
+	width := s.width(h.top, h.bottom+1)
 	for _, m := range s.mergesOver(h.top, h.bottom) {
-		h.titles = append(h.titles, make([][]title, max(0, m.last.column+1-len(h.titles)))...)
-		for l := max(m.first.line, h.top); l <= min(m.last.line, h.bottom); l++ {
-			for c := m.first.column; c <= m.last.column; c++ {
-				h.merged[point{l, c}] = m
-			}
-		}
+		width, h.hasMerges = max(width, m.Last.Column+1), true
 	}
+	h.titles = make([][]title, width)
 	for l := h.top; l <= h.bottom; l++ {
 		h.addTitles(l, line)
 	}
+	h.nameCorner()
 	return h
 }
 
-func (s *sheet) mergesOver(top, bottom int) []area {
-	var over []area
-	for _, m := range s.merges {
-		if m.first.line <= bottom && m.last.line >= top {
-			over = append(over, m)
+// nameCorner gives CornerColumn as their title to the filled columns that stand left
+// of every title. A column of figures gets it only if no titled column has words.
+func (h *header) nameCorner() {
+	s, below := h.sheet, h.bottom+1
+	hasCaption := h.top < h.firm && (s.isLoneText(h.top) || slices.ContainsFunc(s.rows[h.top], isCaptionText))
+	start := slices.IndexFunc(h.titles, func(titles []title) bool {
+		return len(titles) > 0 && (!hasCaption || titles[len(titles)-1].origin.Line >= h.firm)
+	})
+	if start <= 0 || s.blank(below) {
+		return
+	}
+	cells := s.rows[below]
+	onlyFigures := !slices.ContainsFunc(cells, func(cell string) bool { return !isAmount(cell) && !isStandIn(cell) })
+	for column := range start {
+		if s.holdsWords(below, column) || onlyFigures && s.at(below, column) != "" {
+			h.titles[column] = []title{{text: CornerColumn, folded: CornerColumn, span: 1, origin: cellAt(h.bottom, column)}}
 		}
 	}
-	return over
 }
 
 // takeInMerges extends the header over the merged cells that reach into it.
@@ -82,7 +89,7 @@ func (h *header) takeInMerges() {
 	for grown := true; grown; {
 		grown = false
 		for _, m := range h.sheet.mergesOver(h.top, h.bottom) {
-			top, bottom := min(h.top, m.first.line), max(h.bottom, m.last.line)
+			top, bottom := min(h.top, m.First.Line), max(h.bottom, m.Last.Line)
 			if bottom-top < maxHeaderRows && bottom-top > h.bottom-h.top {
 				h.top, h.bottom, grown = top, bottom, true
 			}
@@ -96,7 +103,16 @@ func (h *header) continuesBelow(key int) bool {
 	if h.sheet.blank(next) || slices.ContainsFunc(h.sheet.rows[next], isFigure) {
 		return false
 	}
-	return slices.Contains([]string{"", "-", "―", "単位", "unit", "units"}, strings.Trim(fold.Key(h.sheet.at(next, key)), "()[]"))
+	if cells := h.sheet.rows[next]; filled(cells) == 1 && firstFilled(cells) < key {
+		return false // a heading
+	}
+	for column, cell := range h.sheet.rows[next] {
+		if above := h.sheet.at(h.bottom, column); cell != above && isPriceWord(cell) && IsPriceTitle(above) {
+			return true // the titles again, in another language
+		}
+	}
+	label := strings.Trim(fold.Key(h.sheet.at(next, key)), "()[]")
+	return slices.Contains([]string{"", "-", "―", "単位", "unit", "units"}, label)
 }
 
 // addTitles reads one row of the header. A merged cell saved as CSV leaves its
@@ -105,19 +121,19 @@ func (h *header) continuesBelow(key int) bool {
 func (h *header) addTitles(line, anchor int) {
 	var left title
 	for column := range h.titles {
-		t := title{origin: point{line, column}, span: 1}
-		m, merged := h.merged[t.origin]
+		t := title{origin: cellAt(line, column), span: 1}
+		m, merged := h.sheet.mergeAt(line, column)
 		if merged {
-			t.origin, t.span = m.first, m.last.column-m.first.column+1
+			t.origin, t.span = m.First, m.Last.Column-m.First.Column+1
 		}
-		t.text = tidy(h.sheet.at(t.origin.line, t.origin.column))
+		t.text = tidy(h.sheet.at(t.origin.Line, t.origin.Column))
 		t.folded = fold.Key(t.text)
 		below := line < h.bottom && h.sheet.at(line+1, column) != ""
 		switch {
 		case t.text != "":
 			t.implied = line < anchor && !merged && below
 			left = t
-		case below && left.text != "" && len(h.merged) == 0:
+		case below && left.text != "" && !h.hasMerges:
 			t, t.implied = left, true
 		default:
 			left = title{}
@@ -136,6 +152,11 @@ func (h *header) addTitles(line, anchor int) {
 func (h *header) find(name string) []int {
 	want := fold.Key(name)
 	found := h.titled(want)
+	for column := 0; len(found) == 0 && column < min(len(h.titles), wideGroup); column++ {
+		if rows, _, ok := SplitCorner(h.ownTitle(column)); ok && fold.Key(rows) == want {
+			return []int{column}
+		}
+	}
 	if mark := strings.LastIndexByte(want, '#'); len(found) == 0 && mark > 0 {
 		twins := h.titled(want[:mark])
 		if n, _ := strconv.Atoi(want[mark+1:]); len(twins) > 1 && n >= 1 && n <= len(twins) {
@@ -143,6 +164,44 @@ func (h *header) find(name string) []int {
 		}
 	}
 	return found
+}
+
+// findLike is find for a further table, which may say 料金 for 価格.
+func (h *header) findLike(name string) []int {
+	found := h.find(name)
+	if len(found) > 0 {
+		return found
+	}
+	want := likeKey(name)
+	for column, titles := range h.titles {
+		if len(titles) > 0 && likeKey(h.ownTitle(column)) == want {
+			found = append(found, column)
+		}
+	}
+	return found
+}
+
+// ownTitle returns the title that a column shares with no other, or else its lowest, or "".
+func (h *header) ownTitle(column int) string {
+	if column < 0 || column >= len(h.titles) || len(h.titles[column]) == 0 {
+		return ""
+	}
+	return h.titles[column][h.own(column)].text
+}
+
+func (h *header) own(column int) int {
+	titles := h.titles[column]
+	if own := slices.IndexFunc(titles, func(t title) bool { return t.span == 1 && !t.implied }); own >= 0 {
+		return own
+	}
+	return len(titles) - 1
+}
+
+// SplitCorner reads a cross table's corner such as 枚数＼サイズ, which names its rows and its columns.
+func SplitCorner(title string) (rows, columns string, ok bool) {
+	rows, columns, _ = strings.Cut(strings.ReplaceAll(title, "＼", `\`), `\`)
+	rows, columns = strings.TrimSpace(rows), strings.TrimSpace(columns)
+	return rows, columns, rows != "" && columns != ""
 }
 
 // titled returns the columns under a folded name. A column's own title beats a shared one.
@@ -198,13 +257,10 @@ func (h *header) name(column int) string {
 	if len(titles) == 0 {
 		return ""
 	}
-	own := slices.IndexFunc(titles, func(t title) bool { return t.span == 1 && !t.implied })
-	if own < 0 {
-		own = len(titles) - 1
-	}
+	own := h.own(column)
 	from := own
 	if own > 0 {
-		if parent := titles[own-1]; !parent.implied && parent.origin.line >= h.firm && parent.span <= wideGroup {
+		if parent := titles[own-1]; !parent.implied && parent.origin.Line >= h.firm && parent.span <= wideGroup {
 			from--
 		}
 	}

@@ -32,12 +32,12 @@ func TestPublishersFiles(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			guessed, err := file.Columns()
-			if err != nil || !slices.Contains(guessed, c.columns[0]) {
-				t.Fatalf("guessed the columns %q, %v", guessed, err)
+			all, err := guessed(file)
+			if err != nil || !slices.Contains(all, c.columns[0]) {
+				t.Fatalf("guessed the columns %q, %v", all, err)
 			}
-			t.Log(guessed)
-			for i, columns := range [][]string{c.columns, guessed} {
+			t.Log(all)
+			for i, columns := range [][]string{c.columns, all} {
 				table, err := file.Select(columns...)
 				if err != nil {
 					t.Fatal(err)

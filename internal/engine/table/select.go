@@ -9,38 +9,39 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/suggest"
 )
 
-// SheetColumn is a column that every table has: the name of the row's sheet.
-const SheetColumn = "(sheet)"
-
 // maxColumns bounds the headers whose every column is named, which takes time
 // by the square of their width.
 const maxColumns = 1000
 
-// layout says where the selected columns stand in one table of a sheet.
-type layout struct {
-	sheet     *sheet
-	header    *header
-	positions []int // -1 for SheetColumn
+// Select finds the tables that hold the named columns, on every sheet that has
+// them all, and returns their rows. The first column must be one that data rows
+// normally fill, such as the name.
+func (f *File) Select(columns ...string) (*Table, error) {
+	if len(f.options.Across.Columns) > 0 {
+		return f.selectAcross(columns)
+	}
+	t, err := f.read(f.sheets, selection{columns: columns})
+	if err != nil {
+		return nil, err
+	}
+	t.settleUnits()
+	return t, nil
 }
 
-// mismatch says why a header does not hold the selected columns.
+// mismatch says why a sheet does not hold the selected columns.
 type mismatch struct {
 	found int // how many it does hold
 	err   error
 }
 
-// Select finds the header that holds the named columns, on every sheet that has
-// one, and returns the rows under it. The first column must be one that data
-// rows normally fill, such as the name.
-func (f *File) Select(columns ...string) (*Table, error) { return f.selectColumns(columns, false) }
-
-func (f *File) selectColumns(columns []string, survey bool) (*Table, error) {
-	t := &Table{Columns: columns, Notes: slices.Clone(f.notes)}
+func (f *File) read(sheets []*sheet, sel selection) (*Table, error) {
+	t := &Table{Columns: sel.columns, Notes: slices.Clone(f.notes)}
 	closest := mismatch{found: -1}
-	for _, s := range f.sheets {
-		l, miss := f.findLayout(s, columns)
-		if l == nil {
-			if len(f.options.Sheets) > 0 {
+	for _, s := range sheets {
+		var found findings
+		layouts, miss := f.layouts(s, sel, &found)
+		if miss.err != nil {
+			if len(f.options.Sheets) > 0 && !sel.survey {
 				return nil, miss.err
 			}
 			if miss.found > closest.found {
@@ -51,11 +52,17 @@ func (f *File) selectColumns(columns []string, survey bool) (*Table, error) {
 			}
 			continue
 		}
-		t.Notes = f.noteTableBeside(t.Notes, l, columns[0])
-		before := len(t.Rows)
-		if err := (&body{file: f, table: t, layout: l, survey: survey}).read(); err != nil {
-			return nil, err
+		before, totals := len(t.Rows), &sums{}
+		for _, l := range layouts {
+			b := &body{selection: sel, findings: &found, table: t, layout: l, sums: totals}
+			if err := b.read(); err != nil {
+				return nil, err
+			}
 		}
+		for _, cells := range s.looks.MaybeStruck {
+			found.maybeStruck.Add(s.cellPlace(cells.First.Line, cells.First.Column))
+		}
+		t.Notes = found.report(t.Notes)
 		t.Sheets = append(t.Sheets, SheetRows{s.name, len(t.Rows) - before})
 	}
 	if len(t.Sheets) == 0 {
@@ -64,89 +71,54 @@ func (f *File) selectColumns(columns []string, survey bool) (*Table, error) {
 	if len(t.Rows) == 0 {
 		return nil, ErrorAt(f.name, "there are no rows under the column names", "列名の下にデータの行がありません")
 	}
-	t.findUnits()
+	seen := map[string]bool{"": true}
+	t.SheetNotes = slices.DeleteFunc(t.SheetNotes, func(note string) bool {
+		defer func() { seen[note] = true }()
+		return seen[note]
+	})
 	return t, nil
 }
 
-// noteTableBeside reports a second column with the first one's title. It is not
-// read, since a table beside a price list may as well hold costs.
-func (f *File) noteTableBeside(notes []bilingual.Text, l *layout, name string) []bilingual.Text {
-	title, _, numbered := strings.Cut(fold.Key(name), "#")
-	for _, twin := range l.header.titled(title) {
-		if numbered && twin != l.positions[0] {
-			return append(notes, message(l.sheet.cellPlace(l.header.bottom, twin),
-				"this second column of names is not read; to serve tables that stand side by side, put one below the other",
-				"ふたつ目の名前の列は読みません。横に並べた表を公開するには、縦に並べ直してください"))
+// layouts returns the blocks of a sheet that belong to the list. Each selected
+// column must be in one of them at least.
+func (f *File) layouts(s *sheet, sel selection, found *findings) ([]*layout, mismatch) {
+	blocks := sel.blocks(s)
+	if len(blocks) == 0 {
+		return nil, mismatch{err: ErrorAt(s.place, "there is no data", "データがありません")}
+	}
+	main, mainAt := sel.locate(blocks[0], blocks[0].header.find), 0
+	for i := 1; i < len(blocks) && (main.key < 0 || main.found() == 1 && len(sel.columns) > 1); i++ {
+		if l := sel.locate(blocks[i], blocks[i].header.find); l.key >= 0 && (main.key < 0 || l.found() > 1) {
+			main, mainAt = l, i
 		}
 	}
-	return notes
-}
-
-// Whole guesses the header and returns every column that has a name, with
-// SheetColumn last if the rows come from several sheets. A formula without a
-// saved value is left empty, since its column may never be selected.
-func (f *File) Whole() (*Table, error) {
-	columns, err := f.Columns()
-	if err != nil {
-		return nil, err
+	if main.key < 0 {
+		return nil, f.mismatchOf(main, sel.columns[sel.key])
 	}
-	t, err := f.selectColumns(columns, true)
-	if err != nil || len(t.Sheets) == 1 {
-		return t, err
-	}
-	return f.selectColumns(append(columns, SheetColumn), true)
-}
-
-// findLayout tries each of the top rows that names a selected column.
-func (f *File) findLayout(s *sheet, columns []string) (*layout, mismatch) {
-	var closest mismatch
-	for _, line := range s.topLines() {
-		l, miss := f.layoutAt(s, line, columns)
-		if l != nil {
-			return l, mismatch{}
+	var layouts []*layout
+	for i, b := range blocks {
+		l := main
+		if i != mainAt {
+			l = sel.fit(b, main)
 		}
-		if miss.found > closest.found {
-			closest = miss
+		place := b.sheet.cellPlace(b.header.firm, max(firstFilled(b.sheet.rows[b.header.bottom]), 0))
+		if l == nil {
+			found.otherTables.Add(place)
+			continue
+		}
+		if layouts = append(layouts, l); len(layouts) > 1 {
+			found.furtherTables.Add(place)
 		}
 	}
-	if closest.err != nil {
-		return nil, closest
-	}
-	if h := s.guessHeader(); h != nil {
-		return f.layoutOf(h, columns)
-	}
-	return nil, mismatch{err: ErrorAt(s.place, "there is no data", "データがありません")}
-}
-
-// layoutAt reads a header from the line, if that holds the first column's title.
-func (f *File) layoutAt(s *sheet, line int, columns []string) (*layout, mismatch) {
-	want := fold.Key(columns[0])
-	key := slices.IndexFunc(s.rows[line], func(cell string) bool { return cell != "" && fold.Key(cell) == want })
-	if key < 0 {
-		return nil, mismatch{}
-	}
-	return f.layoutOf(s.headerAt(line, key), columns)
-}
-
-func (f *File) layoutOf(h *header, columns []string) (*layout, mismatch) {
-	l := &layout{sheet: h.sheet, header: h}
-	var miss mismatch
-	for _, name := range columns {
-		found := h.find(name)
-		if name == SheetColumn {
-			found = []int{-1}
-		}
-		if len(found) == 1 {
-			l.positions = append(l.positions, found[0])
-			miss.found++
-		} else if miss.err == nil {
-			miss.err = &ColumnError{Column: name, err: bilingual.Error("%s", "%s", f.describeMiss(h, name, found))}
+	for i, name := range sel.columns {
+		inNone := !slices.ContainsFunc(layouts, func(l *layout) bool { return l.positions[i] != absent })
+		if inNone || len(main.header.find(name)) > 1 {
+			return nil, f.mismatchOf(main, name)
 		}
 	}
-	if miss.err != nil {
-		return nil, miss
-	}
-	return l, miss
+	labelBlocks(layouts)
+	findUnits(layouts)
+	return layouts, mismatch{}
 }
 
 // ColumnError says that a name fits no column of a file, or several.
@@ -160,12 +132,16 @@ func (e *ColumnError) Error() string { return e.err.Error() }
 // Unwrap returns the message in both languages.
 func (e *ColumnError) Unwrap() error { return e.err }
 
-func (f *File) describeMiss(h *header, name string, found []int) bilingual.Text {
+func (f *File) mismatchOf(l *layout, name string) mismatch {
+	return mismatch{l.found(), &ColumnError{name, bilingual.Error("%s", "%s", f.describeMiss(l.header, name))}}
+}
+
+func (f *File) describeMiss(h *header, name string) bilingual.Text {
 	s := h.sheet
-	if len(found) > 1 {
+	if found := h.find(name); len(found) > 1 {
 		var choices []string
 		for _, column := range found[:min(len(found), wideGroup)] {
-			choices = append(choices, strings.TrimSpace(cellName(h.bottom, column)+" "+h.name(column)))
+			choices = append(choices, strings.TrimSpace(s.inFile(h.bottom, column).String()+" "+h.name(column)))
 		}
 		return message(s.place, "%q fits several columns (%s); use the full name, or rename one in the file",
 			"%q に当たる列が複数あります（%s）。詳しい列名で指定するか、ファイルの列名を変えてください", name, strings.Join(choices, ", "))
@@ -184,14 +160,4 @@ func (f *File) describeMiss(h *header, name string, found []int) bilingual.Text 
 		return message(text, "the file was read as %s; if that is wrong, set `encoding:`", "%s として読みました。違う場合は `encoding:` を指定してください", f.encoding)
 	}
 	return text
-}
-
-func (l *layout) row(line int) Row {
-	row := Row{Cells: make([]string, len(l.positions)), Lone: filled(l.sheet.rows[line]) == 1, line: line, layout: l}
-	for i, column := range l.positions {
-		if row.Cells[i] = l.sheet.at(line, column); column < 0 {
-			row.Cells[i] = l.sheet.name
-		}
-	}
-	return row
 }

@@ -1,9 +1,11 @@
 package table
 
 import (
-	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 )
 
 // checkWidth refuses a row whose cells have shifted, as an unquoted 220,000 or a
@@ -15,9 +17,11 @@ func (b *body) checkWidth(line int) error {
 		return ErrorAt(s.cellPlace(line, width), `the row has %d cells and the header %d; put a value that holds the separator in quotes ("220,000")`,
 			`この行は %d 列、列名の行は %d 列です。区切り文字を含む値は引用符で囲んでください（"220,000"）`, len(cells), width)
 	}
-	if column := slices.Index(cells, "000"); column > 0 && hasSplitNumber(cells[column-1:column+1]) && !s.holdsCodes(line, column) {
-		return ErrorAt(s.cellPlace(line, column-1), `%s,000 is split over two cells; put it in quotes, or leave out the comma`,
-			`%s,000 が 2 つのセルに分かれています。引用符（"）で囲むか、カンマを省いてください`, cells[column-1])
+	if column := b.splitNumber(line); column >= 0 {
+		return ErrorAt(s.cellPlace(line, column),
+			`%s,%s is split over two cells; put it in quotes, or leave out the comma. If they are two values, save the list as .xlsx`,
+			`%s,%s が 2 つのセルに分かれています。引用符（"）で囲むか、カンマを省いてください。別々の値なら、.xlsx で保存してください`,
+			cells[column], cells[column+1])
 	}
 	if len(cells) < min(width, b.usualWidth) {
 		if column := b.missingCell(cells); column >= 0 {
@@ -35,10 +39,10 @@ func (b *body) checkWidth(line int) error {
 // missingCell returns the column where a short row has a figure that, going by
 // the last row read, belongs one further right, or -1.
 func (b *body) missingCell(cells []string) int {
-	if len(b.table.Rows) == 0 {
+	if b.lastLine < 0 {
 		return -1
 	}
-	s, above := b.layout.sheet, b.table.Rows[len(b.table.Rows)-1].line
+	s, above := b.layout.sheet, b.lastLine
 	for column, cell := range cells {
 		if word := s.at(above, column); isFigure(cell) && !isStandIn(word) && !strings.ContainsFunc(word, unicode.IsDigit) && isFigure(s.at(above, column+1)) {
 			return column
@@ -47,24 +51,119 @@ func (b *body) missingCell(cells []string) int {
 	return -1
 }
 
-// holdsCodes reports whether a row next to a line has three digits in a column, as
-// in a list of branch numbers.
-func (s *sheet) holdsCodes(line, column int) bool {
-	return slices.ContainsFunc([]string{s.at(line-1, column), s.at(line+1, column)}, func(cell string) bool { return len(cell) == 3 && isDigits(cell) })
+// splitNumber returns the column of a number that its own comma has split in two,
+// in a row that is no longer for it because it left off an empty cell. It is -1 for none.
+func (b *body) splitNumber(line int) int {
+	s := b.layout.sheet
+	cells := s.rows[line]
+	for column := 0; s.commas && column+1 < len(cells); column++ {
+		if !joinsAsNumber(cells[column], cells[column+1]) {
+			continue
+		}
+		if b.usual == nil {
+			b.usual = b.surveyColumns()
+		}
+		if column+1 < len(b.usual) && b.isShifted(cells, column) {
+			return column
+		}
+	}
+	return -1
+}
+
+// isShifted weighs two cells that could be one number against the other rows.
+func (b *body) isShifted(cells []string, column int) bool {
+	h, second := b.layout.header, b.usual[column+1]
+	if cells[column+1][0] == '0' {
+		holdsCodes := second.codes > 1 && !IsPriceTitle(h.ownTitle(column)) || isIDTitle(h.ownTitle(column+1))
+		return !holdsCodes
+	}
+	number, _ := quantity.Number(cells[column])
+	value, _ := strconv.ParseFloat(number, 64)
+	least := b.usual[column].least
+	tooSmall := b.usual[column].numbers > 0 && value < least
+	for later := column + 1; later < min(len(cells), len(b.usual)); later++ {
+		usual, title := b.usual[later], h.ownTitle(later)
+		switch {
+		case !isAmount(cells[later]):
+		case usual.numbers > 0:
+			// Only a row typed by hand can have left off its last cell.
+			if usual.leftOff > 0 && later == len(cells)-1 && tooSmall && 4*value < least && IsPriceTitle(h.ownTitle(column)) {
+				return true
+			}
+		case isRemarkTitle(title):
+			return true
+		case usual.words > 0 && (tooSmall || usual.words > usual.split), tooSmall && !isQuantityTitle(title):
+			return IsPriceTitle(h.ownTitle(column)) || tooSmall
+		}
+	}
+	return false
+}
+
+// usualCells counts what a column holds in the first rows.
+type usualCells struct {
+	// These count only the rows in which no number may be split.
+	numbers, words int
+	least          float64
+	// split counts the other rows, leftOff those that end before the column, and codes the cells such as 007.
+	split, leftOff, codes int
+}
+
+func (b *body) surveyColumns() []usualCells {
+	s := b.layout.sheet
+	columns := make([]usualCells, len(b.layout.header.titles))
+	for _, cells := range s.rows[b.start():min(b.layout.end, b.start()+sampleRows)] {
+		if filled(cells) < 2 {
+			continue
+		}
+		// A row that ends in an empty cell has left none off.
+		suspect := len(cells) >= len(columns) && cells[len(cells)-1] != "" && hasSplitNumber(cells)
+		for column := range columns {
+			usual := &columns[column]
+			if column >= len(cells) {
+				usual.leftOff++
+				continue
+			}
+			cell := cells[column]
+			if len(cell) > 1 && cell[0] == '0' && isDigits(cell) {
+				usual.codes++
+			}
+			number, isNumber := quantity.Number(cell)
+			switch value, _ := strconv.ParseFloat(number, 64); {
+			case suspect:
+				usual.split++
+			case isNumber:
+				if usual.numbers++; usual.numbers == 1 || value < usual.least {
+					usual.least = value
+				}
+			case !isStandIn(cell):
+				usual.words++
+			}
+		}
+	}
+	return columns
 }
 
 func hasSplitNumber(cells []string) bool {
 	for i := 1; i < len(cells); i++ {
-		if isNumber(cells[i-1] + "," + cells[i]) {
+		if joinsAsNumber(cells[i-1], cells[i]) {
 			return true
 		}
 	}
 	return false
 }
 
+// joinsAsNumber reports whether two cells make one amount with a comma between them, as ¥1 and 980円～ do.
+func joinsAsNumber(left, right string) bool {
+	if left == "" || !isDigits(left[len(left)-1:]) || len(right) < 3 || !isDigits(right[:3]) {
+		return false
+	}
+	q, ok := quantity.Parse(left + "," + right)
+	return ok && (q.Unit == "" || isCurrency(q.Unit))
+}
+
 func usualWidth(rows [][]string) int {
 	count, usual := map[int]int{}, 0
-	for _, cells := range rows[:min(len(rows), 1000)] {
+	for _, cells := range rows[:min(len(rows), sampleRows)] {
 		if len(cells) > 0 {
 			if count[len(cells)]++; count[len(cells)] > count[usual] {
 				usual = len(cells)

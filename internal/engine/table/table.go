@@ -1,17 +1,24 @@
-// Package table reads CSV, TSV and xlsx files as people save them: in any
-// usual encoding, with titles above the header, merged cells, notes and totals.
+// Package table reads CSV, TSV and xlsx files as a person reads them.
+//
+// [Open] turns a file into sheets, which are grids of the text that each cell
+// shows. [File.Select] then works in three steps. It cuts a sheet into panes where
+// tables stand side by side (panes.go), and each pane into blocks, one for each
+// header (blocks.go). It decides which blocks belong to the list, and where the
+// wanted columns stand in each (layout.go). Last, it reads their rows, and passes
+// over headings, notes and totals (body.go).
+//
+// Two rules hold throughout. A value is only ever taken from under its own title,
+// never by its position, so that a private column cannot be served under a public
+// name. And what can be read in two ways is refused with its cell's name, or is
+// left as the text that was typed.
 package table
 
 import (
 	"bytes"
-	"fmt"
-	"net/http"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table/xlsx"
 )
 
 const (
@@ -20,12 +27,25 @@ const (
 	// maxCells bounds the grid, in which a lone cell far to the right costs a
 	// whole row.
 	maxCells = 20_000_000
+	// sampleRows is how many rows tell what a column usually holds.
+	sampleRows = 1000
+)
+
+// Columns that no title names.
+const (
+	// SheetColumn holds the name of each row's sheet.
+	SheetColumn = "(sheet)"
+	// HeadingColumn holds the heading that each row stands under.
+	HeadingColumn = "(heading)"
+	// CornerColumn is the column under a cross table's empty corner.
+	CornerColumn = "(corner)"
 )
 
 // Options say how to read a file. The zero value suits most.
 type Options struct {
 	Sheets   []string // the sheets to read; empty for every visible one
 	Encoding string   // of a text file; empty to detect it
+	Across   Across
 }
 
 // File is a parsed file whose header has not been looked for yet.
@@ -41,37 +61,26 @@ type File struct {
 // told from the content.
 func Open(name string, data []byte, options Options) (*File, error) {
 	f := &File{name: filepath.Base(name), options: options}
-	var err error
-	switch {
-	case len(data) > MaxSize:
-		err = f.tooLarge()
-	case len(bytes.TrimSpace(data)) == 0:
-		err = ErrorAt(f.name, "the file is empty; save or upload it again", "ファイルが空です。保存またはアップロードをやり直してください")
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		err = f.readWorkbook(data)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		err = ErrorAt(f.name, "this is an old .xls workbook, or has a password; save it as .xlsx without a password",
-			"古い形式（.xls）か、パスワード付きのブックです。パスワードなしの .xlsx で保存してください")
-	case otherFormat(data) != "":
-		err = ErrorAt(f.name, "this file is %s, not a table; open it in a spreadsheet, or type the list into one, and save it as .xlsx",
-			"このファイルは表ではなく %s です。表計算ソフトで開くか入力し直して、.xlsx で保存してください", otherFormat(data))
-	default:
-		err = f.readText(data)
+	if len(data) > MaxSize {
+		return nil, f.tooLarge()
 	}
-	if err != nil {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, ErrorAt(f.name, "the file is empty; save or upload it again", "ファイルが空です。保存またはアップロードをやり直してください")
+	}
+	if err := f.refusal(data); err != nil {
 		return nil, err
 	}
-	return f, nil
-}
-
-// otherFormat names what is often mistaken for a table, such as the HTML that
-// many systems export as .xls. It is "" for anything else.
-func otherFormat(data []byte) string {
-	kind, _, _ := strings.Cut(http.DetectContentType(bytes.TrimPrefix(data, []byte("\ufeff"))), ";")
-	if slices.Contains([]string{"text/html", "text/xml", "application/pdf", "image/png", "image/jpeg"}, kind) {
-		return strings.ToUpper(path.Base(kind))
+	read := f.readText
+	if isArchive(data) {
+		read = f.readWorkbook
 	}
-	return ""
+	if err := read(data); err != nil {
+		return nil, err
+	}
+	for _, s := range f.sheets {
+		s.completeExport()
+	}
+	return f, nil
 }
 
 // Table holds some columns of a file's data rows.
@@ -99,109 +108,65 @@ type Row struct {
 	// AfterGap is set on a row that does not directly follow another data row.
 	AfterGap bool
 	// Lone is set on a row with a single filled cell, counting every column.
-	Lone   bool
-	line   int
-	layout *layout
+	Lone bool
+	// Variant is set on a row without a name whose other cells, selected or not,
+	// show it to belong to the item above.
+	Variant bool
+	line    int
+	layout  *layout
 }
 
 // NewTable returns a table of rows that came from elsewhere, such as a query.
 // The name appears in messages.
 func NewTable(name string, columns []string, rows [][]string) *Table {
-	l := &layout{sheet: &sheet{place: name}, positions: make([]int, len(columns))}
-	for i := range columns {
-		l.positions[i] = i
-	}
+	l := wholeLayout(&sheet{place: name, looks: &xlsx.Sheet{}}, len(columns))
 	t := &Table{Columns: columns, Rows: make([]Row, len(rows)), Sheets: []SheetRows{{Rows: len(rows)}}}
 	for i, cells := range rows {
 		t.Rows[i] = Row{Cells: cleanAll(cells), AfterGap: true, line: i, layout: l}
 	}
-	t.findUnits()
+	t.settleUnits()
 	return t
 }
 
 // Place names the file, sheet and cell of one of the row's columns.
 func (r Row) Place(column int) string {
-	return r.layout.sheet.cellPlace(r.line, max(r.layout.positions[column], 0))
+	position := r.layout.positions[column]
+	if position < 0 {
+		position = r.layout.key
+	}
+	return r.layout.sheet.cellPlace(r.line, position)
 }
 
 // Link returns the address behind one of the row's cells, or "". It may have any scheme.
 func (r Row) Link(column int) string {
-	return r.layout.sheet.links[point{r.line, r.layout.positions[column]}]
+	s, at := r.layout.sheet, cellAt(r.line, r.layout.positions[column])
+	if at.Column < 0 || r.Cells[column] == "" && s.at(at.Line, at.Column) != "" { // absent, or struck out
+		return ""
+	}
+	if m, merged := s.mergeAt(at.Line, at.Column); merged && r.Cells[column] != "" {
+		at = m.First
+	}
+	return s.looks.Links[s.inFile(at.Line, at.Column)]
 }
 
 // Sheet is the name of the row's sheet.
 func (r Row) Sheet() string { return r.layout.sheet.name }
+
+// Headings returns what the row's table is called, if its sheet has several, and
+// the heading above the row within that table. Either may be "".
+func (r Row) Headings() (table, section string) { return r.layout.label, r.layout.section }
 
 // Grid returns every filled row as it stands, header and titles included, for
 // lists that may have no header. Rows are as long as the longest.
 func (f *File) Grid() []Row {
 	var rows []Row
 	for _, s := range f.sheets {
-		l := &layout{sheet: s}
-		for column := range s.width(0, len(s.rows)) {
-			l.positions = append(l.positions, column)
-		}
-		for line, cells := range s.rows {
-			if filled(cells) > 0 && !s.withdrawn(line) {
+		l := wholeLayout(s, s.width(0, len(s.rows)))
+		for line := range s.rows {
+			if !s.blank(line) && !s.withdrawn(line) && !s.allStruck(line) {
 				rows = append(rows, l.row(line))
 			}
 		}
 	}
 	return rows
-}
-
-// message says something about a place: a file, a sheet or a cell.
-func message(place any, en, ja string, args ...any) bilingual.Text {
-	return bilingual.Sprintf("%s: %s", "%s: %s", place, bilingual.Sprintf(en, ja, args...))
-}
-
-// ErrorAt is an error about a place.
-func ErrorAt(place any, en, ja string, args ...any) error {
-	return bilingual.Error("%s", "%s", message(place, en, ja, args...))
-}
-
-func (f *File) tooLarge() error {
-	return ErrorAt(f.name, "the file holds more than %d MiB or %d cells once unpacked; remove the sheets, columns and pictures that are not needed",
-		"ファイルの中身が %d MiB または %d セルを超えています。不要なシート・列・画像を削除してください", MaxSize>>20, maxCells)
-}
-
-// quoteAll lists names for a message, cut to a readable length.
-func quoteAll(names []string) string {
-	const most = 30
-	list := `"` + strings.Join(names[:min(len(names), most)], `", "`) + `"`
-	if len(names) > most {
-		list += ", …"
-	}
-	return list
-}
-
-// Tally turns many notes of one kind into one, which names the first few places.
-type Tally struct {
-	count  int
-	places []string
-	sheet  string // of the last place, which the next need not repeat
-}
-
-// Add counts one more place.
-func (t *Tally) Add(place string) {
-	if t.count++; t.count > 3 {
-		return
-	}
-	sheet := place[:strings.LastIndexByte(place, ' ')+1]
-	if sheet == t.sheet {
-		place = place[len(sheet):]
-	}
-	t.places, t.sheet = append(t.places, place), sheet
-}
-
-// Note appends the tally's note to notes, unless nothing was counted.
-func (t *Tally) Note(notes []bilingual.Text, en, ja string) []bilingual.Text {
-	if t.count == 0 {
-		return notes
-	}
-	places := t.places
-	if more := t.count - len(places); more > 0 {
-		places = append(slices.Clip(places), fmt.Sprintf("… (+%d)", more))
-	}
-	return append(notes, message(strings.Join(places, ", "), "%s", "%s", bilingual.Text{EN: en, JA: ja}))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/charset"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table/xlsx"
 )
 
 func (f *File) readText(data []byte) error {
@@ -16,7 +17,7 @@ func (f *File) readText(data []byte) error {
 		return err
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	s := &sheet{place: f.name, delimited: true, unterminated: !strings.HasSuffix(text, "\n")}
+	s := &sheet{place: f.name, looks: &xlsx.Sheet{}, delimited: true, unterminated: !strings.HasSuffix(text, "\n")}
 	f.sheets = []*sheet{s}
 
 	separator := findSeparator(text)
@@ -26,11 +27,14 @@ func (f *File) readText(data []byte) error {
 	if strings.Count(text, string(separator))+strings.Count(text, "\n") > maxCells {
 		return f.tooLarge()
 	}
-	err = f.readRecords(s, text, separator)
+	if err := readRecords(s, text, separator); err != nil {
+		return err
+	}
+	s.commas = separator == ','
 	s.decimalCommas = separator == ';' && slices.ContainsFunc(s.rows, func(cells []string) bool {
 		return slices.ContainsFunc(cells, func(cell string) bool { return hasDecimalComma(bareFigure(cell)) })
 	})
-	return err
+	return nil
 }
 
 func (f *File) decode(data []byte) (string, error) {
@@ -91,7 +95,7 @@ func findSeparator(text string) rune {
 
 // readRecords numbers rows as a spreadsheet would: blank lines count, and
 // breaks inside quotes do not.
-func (f *File) readRecords(s *sheet, text string, separator rune) error {
+func readRecords(s *sheet, text string, separator rune) error {
 	r := newReader(text, separator, false)
 	for width := 0; ; {
 		start := r.InputOffset()

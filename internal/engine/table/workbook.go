@@ -1,65 +1,85 @@
 package table
 
 import (
-	"archive/zip"
-	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/xuri/excelize/v2"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table/xlsx"
 )
 
-func (f *File) readWorkbook(data []byte) (err error) {
-	defer func() {
-		if recover() != nil { // excelize trusts the indexes that a file holds
-			err = f.damaged()
-		}
-	}()
-	left := &budget{elements: maxElements, cells: maxCells, text: MaxSize}
-	if err := f.checkArchive(data, left); err != nil {
-		return err
+func (f *File) readWorkbook(data []byte) error {
+	book, err := xlsx.Open(data, xlsx.Limits{Bytes: MaxSize, Cells: maxCells})
+	if err != nil {
+		return f.unreadable(err)
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipSizeLimit: MaxSize, UnzipXMLSizeLimit: MaxSize, // equal, so nothing goes to a temporary file
-		ShortDatePattern: "yyyy-mm-dd", CultureInfo: excelize.CultureNameJaJP,
-	})
-	if err != nil || len(book.GetSheetList()) == 0 {
-		return f.damaged()
-	}
-	defer func() { _ = book.Close() }()
-	zeros := findZeroTexts(book)
-	simplifyFormats(book)
-	tableFiltered := hasFilteredTable(book)
-
-	for _, entry := range book.WorkBook.Sheets.Sheet {
-		s := &sheet{name: entry.Name, place: fmt.Sprintf("%s [%s]", f.name, entry.Name)}
+	var all []string
+	for _, tab := range book.Tabs {
+		all = append(all, tab.Name)
+		s := &sheet{name: clean(tab.Name), place: fmt.Sprintf("%s [%s]", f.name, tab.Name)}
 		switch {
-		case len(f.options.Sheets) > 0 && !hasName(f.options.Sheets, entry.Name):
+		case len(f.options.Sheets) > 0 && !hasName(f.options.Sheets, tab.Name):
 			continue
-		case entry.State != "" && entry.State != "visible":
+		case tab.Hidden:
 			f.notes = append(f.notes, message(s.place, "the sheet is hidden, and was skipped", "非表示のシートなので読みません"))
 			continue
 		}
-		if scanSheet(s, sheetXML(book, entry.ID), tableFiltered, zeros, left) != nil {
-			return f.damaged()
+		if s.looks, err = book.Read(tab); err != nil {
+			return f.unreadable(err)
 		}
-		if left.spent() {
-			return f.tooLarge()
+		s.rows = s.looks.Rows
+		for _, cells := range s.rows {
+			cleanAll(cells)
 		}
-		if err := f.readCells(book, s, left); err != nil {
-			return err
-		}
-		for at := range s.links {
-			_, s.links[at], _ = book.GetCellHyperLink(s.name, cellName(at.line, at.column))
-		}
+		s.setMerges(s.looks.Merges)
 		f.sheets = append(f.sheets, s)
 	}
-	return f.checkSheets(book.GetSheetList())
+	f.dropExamples()
+	return f.checkSheets(all)
 }
 
 func hasName(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return SameName(name, other) })
+}
+
+// dropExamples leaves out the sheets that only show how to fill in another, unless
+// they were asked for or nothing else is there.
+func (f *File) dropExamples() {
+	isReal := func(s *sheet) bool { return !s.isExample() && len(s.topLines()) > 0 }
+	if len(f.options.Sheets) > 0 || !slices.ContainsFunc(f.sheets, isReal) {
+		return
+	}
+	f.sheets = slices.DeleteFunc(f.sheets, func(s *sheet) bool {
+		if !s.isExample() {
+			return false
+		}
+		f.notes = append(f.notes, message(s.place, "the sheet holds examples, and was skipped; to serve it, name it in `sheet:`",
+			"記入例のシートなので読みません。公開するには `sheet:` に名前を書いてください"))
+		return true
+	})
+}
+
+// isExample reports whether a sheet's name or title says that it holds examples,
+// or most of its rows have a placeholder such as ○○商店.
+func (s *sheet) isExample() bool {
+	lines := s.topLines()
+	if isExampleTitle(s.name) || len(lines) > 0 && filled(s.rows[lines[0]]) == 1 && isExampleTitle(s.text(lines[0])) {
+		return true
+	}
+	placeholders := 0
+	for _, line := range lines {
+		if slices.ContainsFunc(s.rows[line], isPlaceholder) {
+			placeholders++
+		}
+	}
+	return placeholders > 0 && 2*placeholders >= len(lines)
+}
+
+// isPlaceholder reports whether a cell is a made-up name. Marks alone, as in ○○×, may be data.
+func isPlaceholder(cell string) bool {
+	return containsAny(cell, "○○ 〇〇 ◯◯ △△ □□ ×× ●● ＊＊＊") && strings.ContainsFunc(cell, unicode.IsLetter)
 }
 
 // checkSheets reports a sheet that was asked for and not read.
@@ -78,67 +98,10 @@ func (f *File) checkSheets(all []string) error {
 	return nil
 }
 
-func (f *File) damaged() error {
+func (f *File) unreadable(err error) error {
+	if errors.Is(err, xlsx.ErrTooLarge) {
+		return f.tooLarge()
+	}
 	return ErrorAt(f.name, "the workbook is damaged, cut short or not .xlsx; save it as .xlsx and upload it again",
 		"ブックが壊れているか、途中で切れているか、.xlsx ではありません。.xlsx で保存してアップロードし直してください")
-}
-
-// checkArchive adds up the sizes that the archive declares, before anything is
-// unpacked; archive/zip refuses a part that turns out longer. It then bounds the
-// parts that excelize holds as trees.
-func (f *File) checkArchive(data []byte, left *budget) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return f.damaged()
-	}
-	room := uint64(MaxSize)
-	for _, part := range archive.File {
-		if part.UncompressedSize64 > room {
-			return f.tooLarge()
-		}
-		room -= part.UncompressedSize64
-	}
-	for _, part := range archive.File {
-		if strings.HasPrefix(part.Name, "xl/worksheets/") || strings.HasPrefix(part.Name, "xl/media/") {
-			continue
-		}
-		if !left.admits(part) {
-			return f.tooLarge()
-		}
-	}
-	return nil
-}
-
-// readCells takes each cell as the owner sees it, so that 123 formatted as
-// 00123 keeps its zeros and a price shown rounded is quoted rounded.
-func (f *File) readCells(book *excelize.File, s *sheet, left *budget) error {
-	rows, err := book.Rows(s.name)
-	if err != nil {
-		return f.damaged()
-	}
-	for rows.Next() {
-		cells, err := rows.Columns()
-		if err != nil {
-			return f.damaged()
-		}
-		if left.cells -= 1 + len(cells); left.spent() {
-			return f.tooLarge()
-		}
-		s.rows = append(s.rows, cleanAll(cells))
-	}
-	if rows.Close() != nil {
-		return f.damaged()
-	}
-	s.maskZeros()
-	s.merges = slices.DeleteFunc(s.merges, func(m area) bool { return s.at(m.first.line, m.first.column) == "" })
-	for i := range s.merges {
-		m := &s.merges[i]
-		m.last.line = min(m.last.line, len(s.rows)-1)
-		cells := (m.last.line - m.first.line + 1) * (m.last.column - m.first.column + 1)
-		left.cells -= cells
-		if left.text -= cells * len(s.at(m.first.line, m.first.column)); left.spent() {
-			return f.tooLarge()
-		}
-	}
-	return nil
 }

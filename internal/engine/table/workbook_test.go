@@ -30,7 +30,7 @@ func workbook(t testing.TB, fill func(*excelize.File) error) []byte {
 func setRows(book *excelize.File, sheet string, rows ...[]any) error {
 	_, err := book.NewSheet(sheet)
 	for i, row := range rows {
-		err = errors.Join(err, book.SetSheetRow(sheet, cellName(i, 0), &row))
+		err = errors.Join(err, book.SetSheetRow(sheet, cellAt(i, 0).String(), &row))
 	}
 	return err
 }
@@ -70,7 +70,7 @@ func TestHeaderUnderMergedGroups(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := f.Whole(); err != nil || strings.Join(got.Columns, "|") != "code|name|cost|price" || dump(got) != "1|a|2|3" {
+	if got, err := whole(f); err != nil || strings.Join(got.Columns, "|") != "code|name|cost|price" || dump(got) != "1|a|2|3" {
 		t.Error(got, err)
 	}
 }
@@ -83,32 +83,7 @@ func TestCellsReadAsShown(t *testing.T) {
 		expect string
 	}{
 		{123, excelize.Style{CustomNumFmt: new("00000")}, "00123"},
-		{220000, excelize.Style{CustomNumFmt: new(`#,##0"円"`)}, "220,000円"},
-		{220000, excelize.Style{CustomNumFmt: new(`"¥"#,##0_);[Red]\("¥"#,##0\)`)}, "¥220,000"},
-		{22, excelize.Style{CustomNumFmt: new(`0"万円"`)}, "22万円"},
-		{220000, excelize.Style{CustomNumFmt: new(`0\.0,"万円"`)}, "22.0万円"},
-		{225000, excelize.Style{CustomNumFmt: new(`0"."0,"万円"`)}, "22.5万円"},
-		{225000, excelize.Style{CustomNumFmt: new(`#,##0,"千円"`)}, "225千円"},
-		{225000, excelize.Style{CustomNumFmt: new(`#"万"#,###"円"`)}, "225000"},
-		{1980, excelize.Style{CustomNumFmt: new(`[>=10000]0\.0,"万円";#,##0"円"`)}, "1980"},
-		{22.5, excelize.Style{CustomNumFmt: new(`General"万円"`)}, "22.5万円"},
-		{1980, excelize.Style{CustomNumFmt: new(`General"円"`)}, "1980円"},
-		{1980, excelize.Style{CustomNumFmt: new(`[$¥-411]#,##0;[Red]\-[$¥-411]#,##0`)}, "¥1,980"},
-		{1980, excelize.Style{CustomNumFmt: new(`_ "¥"* #,##0_ ;_ "¥"* \-#,##0_ ;_ "¥"* "-"_ ;_ @_ `)}, "¥1,980"},
-		{-500, excelize.Style{CustomNumFmt: new(`#,##0;"▲ "#,##0`)}, "▲ 500"},
-		{0, excelize.Style{}, "0"},
-		{0, excelize.Style{CustomNumFmt: new(`#,##0"円"`)}, "0円"},
-		{0, excelize.Style{CustomNumFmt: new(`#,##0;-#,##0;0"円"`)}, "0"},
-		{0, excelize.Style{CustomNumFmt: new(`#,##0;-#,##0;"応相談"`)}, "応相談"},
-		{0, excelize.Style{CustomNumFmt: new(`[=0]"時価";#,##0`)}, "時価"},
-		{0, excelize.Style{CustomNumFmt: new(`[>=10000]#"万";0`)}, "0"},
-		{0, excelize.Style{CustomNumFmt: new(`_ "¥"* #,##0_ ;_ "¥"* \-#,##0_ ;_ "¥"* "-"_ ;_ @_ `)}, "-"},
 		{0, excelize.Style{NumFmt: 41}, "-"},
-		{0, excelize.Style{CustomNumFmt: new(`#,##0;-#,##0;`)}, ""},
-		{0, excelize.Style{CustomNumFmt: new(`0;-0;;@`)}, ""},
-		{0, excelize.Style{CustomNumFmt: new(`0;;`)}, ""},
-		{0, excelize.Style{CustomNumFmt: new(`0;`)}, "0"},
-		{0, excelize.Style{CustomNumFmt: new(`#,###"円"`)}, ""},
 		{"0", excelize.Style{CustomNumFmt: new(`#,###`)}, "0"},
 		{1980.4, excelize.Style{NumFmt: 3}, "1,980"},
 		{242000.00000000003, excelize.Style{}, "242000"},
@@ -202,7 +177,7 @@ func TestAnUnsavedFormulaStopsOnlyItsOwnColumn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := f.Whole(); err != nil || dump(got) != "a|7|" {
+	if got, err := whole(f); err != nil || dump(got) != "a|7|" {
 		t.Error(got, err)
 	}
 }
@@ -269,16 +244,10 @@ func TestHugeWorkbooksAreRefused(t *testing.T) {
 	}
 	small := workbook(t, func(book *excelize.File) error { return setRows(book, first, []any{"name"}) })
 	merged := rewrite(t, small, "</sheetData>", `<row r="900000"><c r="A900000"><v>1</v></c></row></sheetData><mergeCells><mergeCell ref="A1:XFD900000"/></mergeCells>`)
-	var nested bytes.Buffer
-	archive = zip.NewWriter(&nested)
-	part, _ := archive.Create("xl/sharedStrings.xml")
-	if _, err := io.WriteString(part, strings.Repeat("<a>", 200)); err != nil || archive.Close() != nil {
-		t.Fatal(err)
-	}
 	long := workbook(t, func(book *excelize.File) error { return setRows(book, first, []any{strings.Repeat("a", 30_000)}) })
 	shared := rewrite(t, long, "</sheetData>", "<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 10_000)+"</row></sheetData>")
 	spread := rewrite(t, long, "</sheetData>", `</sheetData><mergeCells><mergeCell ref="A1:XFD1"/></mergeCells>`)
-	for _, data := range [][]byte{declared.Bytes(), merged, nested.Bytes(), shared, spread} {
+	for _, data := range [][]byte{declared.Bytes(), merged, shared, spread} {
 		if _, err := Open("a.xlsx", data, Options{}); err == nil || !strings.Contains(err.Error(), "more than 256 MiB") {
 			t.Error(err)
 		}

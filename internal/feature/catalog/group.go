@@ -54,21 +54,26 @@ func groupRows(t *table.Table, cols columns, keep func(table.Row) bool) ([]*grou
 	g.outline = 3*nameless >= len(t.Rows)
 
 	var above *table.Row
+	rows := make([]*table.Row, 0, len(t.Rows))
 	for i := range t.Rows {
 		row := &t.Rows[i]
 		if above != nil && g.continues(*row, *above) {
 			g.inherit(row, *above)
 		}
-		if keep != nil && !keep(*row) {
-			above = row
-			continue
-		}
-		kept, err := g.add(*row)
-		if err != nil {
-			return nil, nil, err
-		}
-		if above = row; !kept {
+		above = row
+		switch {
+		case keep != nil && !keep(*row):
+		case row.Cells[nameColumn] == "" && cell(*row, g.id) == "", row.Lone && g.id > nameColumn:
+			g.skipped.Add(row.Place(nameColumn))
 			above = nil
+		default:
+			rows = append(rows, row)
+		}
+	}
+	g.nameByHeadings(rows)
+	for _, row := range rows {
+		if err := g.add(*row); err != nil {
+			return nil, nil, err
 		}
 	}
 	g.assignIDs()
@@ -97,6 +102,8 @@ func (g *grouper) continues(row, above table.Row) bool {
 	switch {
 	case row.AfterGap || row.Lone && !slices.ContainsFunc(row.Cells, isNumber):
 		return false
+	case row.Variant:
+		return true
 	case id != "":
 		return name == "" && id == cell(above, g.id)
 	case name != "" && (g.id < 0 || name != above.Cells[nameColumn]):
@@ -130,15 +137,11 @@ func (g *grouper) inherit(row *table.Row, above table.Row) {
 	}
 }
 
-// add puts a row with its item, and reports whether it has one.
-func (g *grouper) add(row table.Row) (bool, error) {
+// add puts a row with its item.
+func (g *grouper) add(row table.Row) error {
 	name, id := row.Cells[nameColumn], cell(row, g.id)
-	if name == "" && id == "" || row.Lone && g.id > nameColumn {
-		g.skipped.Add(row.Place(nameColumn))
-		return false, nil
-	}
 	if strings.Contains(id, "E+") && strings.Trim(id, "0123456789.E+") == "" {
-		return false, table.ErrorAt(row.Place(g.id), "a spreadsheet shortened the id to %s; format the column as text and enter it again",
+		return table.ErrorAt(row.Place(g.id), "a spreadsheet shortened the id to %s; format the column as text and enter it again",
 			"ID が %s と省略されています。列の表示形式を「文字列」にして入力し直してください", id)
 	}
 	key := g.key(row)
@@ -150,14 +153,14 @@ func (g *grouper) add(row table.Row) (bool, error) {
 	case item.name == "":
 		item.name = name
 	case name != "" && !table.SameName(name, item.name):
-		return false, table.ErrorAt(row.Place(g.id), "the id %q is %q here, but %q at %s; give each item its own id",
+		return table.ErrorAt(row.Place(g.id), "the id %q is %q here, but %q at %s; give each item its own id",
 			"ID %q はここでは %q ですが、%[4]s では %[3]q です。品目ごとに別の ID を付けてください", id, name, item.name, item.rows[0].Place(g.id))
 	}
 	if n := len(item.rows); n > 0 && item.rows[n-1].Sheet() != row.Sheet() && !slices.Contains(g.names, table.SheetColumn) {
 		g.scattered.Add(row.Place(nameColumn))
 	}
 	item.rows = append(item.rows, row)
-	return true, nil
+	return nil
 }
 
 // key is the same for all rows of one item.
@@ -165,6 +168,11 @@ func (g *grouper) key(row table.Row) string {
 	if id := cell(row, g.id); id != "" {
 		return id
 	}
+	return g.nameKey(row)
+}
+
+// nameKey is the same for the rows that a customer would ask for in the same words.
+func (g *grouper) nameKey(row table.Row) string {
 	key := cellEnd + fold.Key(row.Cells[nameColumn])
 	for _, column := range g.search {
 		key += cellEnd + fold.Key(row.Cells[column])
