@@ -73,7 +73,8 @@ func TestFiftyCGIProcessesShareOneLimitAndOneLog(t *testing.T) {
 			Outcome string `json:"outcome"`
 		}](t, line).Outcome]++
 	}
-	if answered.Load() != 30 || outcomes["ok"] != 30 || outcomes["rate_limited"] != 20 || site.log.String() != "" {
+	onlyHints := strings.Count(site.log.String(), "\n") == strings.Count(site.log.String(), "trusted_proxies")
+	if answered.Load() != 30 || outcomes["ok"] != 30 || outcomes["rate_limited"] != 20 || !onlyHints {
 		t.Errorf("%d answered; audit log %v; error log %q", answered.Load(), outcomes, site.log)
 	}
 }

@@ -311,7 +311,8 @@ func TestPricesAliasesAndThePauseChangeByUpload(t *testing.T) {
 
 func TestFiftyProcessesUnderApache(t *testing.T) {
 	host := startApache(t, stockApache)
-	s, _ := hostedShop(t, "limits: {rate: 180/1h}\n")
+	// As a range, since a single address may not send a form so many requests.
+	s, _ := hostedShop(t, "limits: {ranges: {here: {addresses: [127.0.0.1], rate: 180/1h}}}\n")
 	host.deploy(s, "/ai")
 	site := host.at("/ai")
 	atOnce := func(call func(i int)) {

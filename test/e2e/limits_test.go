@@ -47,7 +47,7 @@ func padded(n int, text string) string {
 const limitsConfig = `
 language: en
 toolsets: [japan, pdf]
-pdf: {public: true, issuer: {name: Shop}}
+pdf: {public: true}
 limits: {rate: off}
 catalogs:
   teas: {file: teas.csv, name: name, show: [price]}
@@ -177,7 +177,7 @@ func TestLimitsOfTools(t *testing.T) {
 		{"nesting in Markdown", 32, with("create_pdf", `{"delivery":"id","paper":"A3","markdown":"… a"}`, ">", ""), "pages", refused},
 		{"lines of Markdown", 100_000, with("create_pdf", `{"delivery":"id","markdown":"a…"}`, `\n`, ""), "pages", refused},
 		{"marks in a paragraph", 4000, with("create_pdf", `{"delivery":"id","markdown":"…"}`, "a*", " "), "pages", refused},
-		{"an invoice's items", 1000, with("create_invoice", `{"delivery":"id","kind":"quotation","recipient":"A","items":[…]}`, `{"description":"Tea","unit_price":1}`, ","), "pages", refused},
+		{"an invoice's items", 1000, with("create_invoice", `{"delivery":"id","kind":"quotation","issuer":{"name":"B"},"recipient":"A","items":[…]}`, `{"description":"Tea","unit_price":1}`, ","), "pages", refused},
 		{"PDFs to merge", 100, with("merge_pdf", `{"delivery":"id","files":[…]}`, `"`+pdf+`"`, ","), `"pages":100`, refused},
 	})
 }

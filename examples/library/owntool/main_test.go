@@ -8,11 +8,11 @@ import (
 	"testing"
 )
 
-// asProgram makes the test binary the example itself, which saves building it.
-const asProgram = "OWNTOOL_AS_PROGRAM"
-
+// Given a command or a CGI request, the test binary is the example itself. That
+// saves building it.
 func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
+	hasCommand := len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-")
+	if hasCommand || os.Getenv("GATEWAY_INTERFACE") != "" {
 		main()
 	}
 	os.Exit(m.Run())
@@ -32,7 +32,7 @@ func TestItsToolIsServedWithTheConfigs(t *testing.T) {
 	run := func(env []string, input string, args ...string) string {
 		cmd := exec.CommandContext(t.Context(), program, args...)
 		cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
-		cmd.Env = append(append(cmd.Environ(), asProgram+"=1"), env...)
+		cmd.Env = append(cmd.Environ(), env...)
 		out, _ := cmd.CombinedOutput() // the text is what is checked
 		return string(out)
 	}
