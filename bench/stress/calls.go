@@ -26,10 +26,10 @@ func (w words) json() string {
 	return string(text)
 }
 
-// road calls a tool over one transport.
-type road func(tool string, arguments words) (reply string, err error)
+// transport calls a tool over one transport.
+type transport func(tool string, arguments words) (reply string, err error)
 
-func (r road) expect(tool string, arguments words, want string) error {
+func (r transport) expect(tool string, arguments words, want string) error {
 	reply, err := r(tool, arguments)
 	if err == nil && !strings.Contains(reply, want) {
 		return fmt.Errorf("%s: no %q in %.500s", tool, want, reply)
@@ -80,7 +80,7 @@ func (s *shop) onPage(tool string, arguments words) (string, error) {
 	return html.UnescapeString(page), err
 }
 
-func (s *shop) dialGRPC() (road, error) {
+func (s *shop) dialGRPC() (transport, error) {
 	conn, err := grpc.NewClient(s.addr, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func (s *shop) dialGRPC() (road, error) {
 }
 
 func (s *shop) search() error {
-	return road(s.overMCP).expect("search_models", words{"query": "ホンダのPCX"}, "PCX125")
+	return transport(s.overMCP).expect("search_models", words{"query": "ホンダのPCX"}, "PCX125")
 }
 
 // Both match in JSON and on a page.
@@ -106,7 +106,7 @@ var (
 )
 
 // submit previews and confirms a new customer's request.
-func (s *shop) submit(call road) error {
+func (s *shop) submit(call transport) error {
 	arguments := words{"model": "PCX125", "phone": fmt.Sprintf("090%08d", s.customers.Add(1))}
 	preview, err := call("visit", arguments)
 	if err != nil {

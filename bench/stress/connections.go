@@ -78,7 +78,7 @@ func sendLargeRequests(s *shop) (string, error) {
 	clients, text, start := s.Calls(200), words{"text": strings.Repeat("a", size)}, time.Now()
 	var group errgroup.Group
 	for i := range clients {
-		call := []road{s.overMCP, s.overREST, overGRPC}[i%3]
+		call := []transport{s.overMCP, s.overREST, overGRPC}[i%3]
 		group.Go(func() error { return call.expect("count_characters", text, strconv.Itoa(size)) })
 	}
 	err = group.Wait()

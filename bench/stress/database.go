@@ -46,7 +46,7 @@ queries: {answer: {public: true, sql: SELECT 42 AS n}}`, address)); err != nil {
 		if err := s.submit(s.overREST); err != nil {
 			return err
 		}
-		return road(s.overREST).expect("answer", nil, "42")
+		return transport(s.overREST).expect("answer", nil, "42")
 	}
 	always := func(act func()) func() error { return func() error { act(); return nil } }
 	crash, err := s.endure(outage{always(postgres.Stop), always(func() { postgres.Start(t) }), 10 * time.Second, dependent})

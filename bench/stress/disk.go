@@ -37,7 +37,7 @@ func fillTheDisk(s *shop) (string, error) {
 			if err := s.submit(s.overREST); err != nil {
 				return err
 			}
-			return road(s.overREST).expect("create_pdf", words{"markdown": "ご案内"}, ".pdf")
+			return transport(s.overREST).expect("create_pdf", words{"markdown": "ご案内"}, ".pdf")
 		},
 	})
 }

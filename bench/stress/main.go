@@ -62,8 +62,8 @@ func (s *stress) run(b *harness.Bench) (err error) {
 }
 
 // within repeats try until it succeeds, or returns its last error.
-func within(patience time.Duration, try func() error) error {
-	for end := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
+func within(timeout time.Duration, try func() error) error {
+	for end := time.Now().Add(timeout); ; time.Sleep(100 * time.Millisecond) {
 		if err := try(); err == nil || time.Now().After(end) {
 			return err
 		}

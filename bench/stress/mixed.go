@@ -34,7 +34,7 @@ func mixLoad(s *shop) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	roads := []road{s.overMCP, s.overREST, overGRPC, s.onPage}
+	transports := []transport{s.overMCP, s.overREST, overGRPC, s.onPage}
 	ctx, cancel := context.WithTimeout(context.Background(), s.duration)
 	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
@@ -44,7 +44,7 @@ func mixLoad(s *shop) (string, error) {
 		random := rand.New(rand.NewPCG(1, uint64(client)))
 		group.Go(every(ctx, mixedClients*time.Second/time.Duration(s.pace), func() error {
 			tasks.Add(1)
-			return s.anyTask(random, roads[random.IntN(len(roads))])
+			return s.anyTask(random, transports[random.IntN(len(transports))])
 		}))
 	}
 	var revision int
@@ -91,7 +91,7 @@ func every(ctx context.Context, interval time.Duration, step func() error) func(
 	}
 }
 
-func (s *shop) anyTask(random *rand.Rand, call road) error {
+func (s *shop) anyTask(random *rand.Rand, call transport) error {
 	n := random.IntN(1000)
 	switch share := random.IntN(100); {
 	case share < 30:
@@ -129,6 +129,6 @@ func (s *shop) reload(revision int) error {
 	}
 	id := fmt.Sprint("NEW", revision)
 	return errors.Join(s.save("prices.csv", fmt.Appendf(table, "%s,新型%d,ホンダ,50,良好,1000,900\r\n", id, revision)), within(time.Minute, func() error {
-		return road(s.overREST).expect("get_models", words{"id": id}, "新型")
+		return transport(s.overREST).expect("get_models", words{"id": id}, "新型")
 	}))
 }

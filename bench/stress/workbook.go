@@ -26,7 +26,7 @@ func uploadSwollenWorkbooks(s *shop) (string, error) {
 	if err := s.save("madoguchi.yaml", []byte(strings.Repeat("# A catalog from a workbook.\n", 20)+noRateLimit+"catalogs: {teas: {file: teas.xlsx, name: name, show: [price]}}\n")); err != nil {
 		return "", err
 	}
-	served := func() error { return road(s.overREST).expect("get_teas", words{"id": "Sencha"}, "1200") }
+	served := func() error { return transport(s.overREST).expect("get_teas", words{"id": "Sencha"}, "1200") }
 	if err := within(time.Minute, served); err != nil {
 		return "", err
 	}

@@ -73,10 +73,10 @@ func TestConsoleInbox(t *testing.T) {
 
 func TestConsoleRetriesNotifications(t *testing.T) {
 	t.Parallel()
-	var mended atomic.Bool
+	var fixed atomic.Bool
 	var heard sharedLog
 	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !mended.Load() {
+		if !fixed.Load() {
 			w.Header().Set("Retry-After", "3000")
 			w.WriteHeader(http.StatusTooManyRequests)
 			return
@@ -94,7 +94,7 @@ func TestConsoleRetriesNotifications(t *testing.T) {
 	holds(t, c.get("/admin/requests/"+receipt).text, "not notified", "429", "!secret-path")
 	holds(t, c.post("/admin/test").text, "Not sent to")
 
-	mended.Store(true)
+	fixed.Store(true)
 	c.post("/admin/retry")
 	heard.await(t, receipt)
 	eventually(t, "the warning to go", func() bool { return !strings.Contains(c.get("/admin").text, "not delivered") })

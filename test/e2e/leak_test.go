@@ -154,10 +154,10 @@ func TestNoMarkerLeaks(t *testing.T) {
 	eventually(t, "a failed notification", func() bool { return strings.Contains(s.run("requests", "list"), "400") })
 	s.broken.Store(false)
 
-	s.callOver("gRPC", grpcRoad(&srv.endpoint))
-	s.callOver("REST", restRoad(&srv.endpoint))
+	s.callOver("gRPC", grpcTransport(&srv.endpoint))
+	s.callOver("REST", restTransport(&srv.endpoint))
 	for name, site := range sites {
-		s.callOver("MCP by "+name, mcpRoad(site))
+		s.callOver("MCP by "+name, mcpTransport(site))
 		s.browse(name, site)
 		s.useConsole(name, site)
 	}
@@ -211,7 +211,7 @@ func (s *leakShop) submitEverywhere(sites map[string]*endpoint) {
 	}
 }
 
-func (s *leakShop) callOver(name string, call road) {
+func (s *leakShop) callOver(name string, call transport) {
 	for _, c := range leakCalls() {
 		got := call(c.tool, c.arguments)
 		holds(s.t, got.result+got.failure, c.want)

@@ -96,7 +96,7 @@ func TestLimitsOfRequests(t *testing.T) {
 	t.Parallel()
 	s := limitsShop(t)
 	srv := s.serve()
-	overGRPC := grpcRoad(&srv.endpoint)
+	overGRPC := grpcTransport(&srv.endpoint)
 	post := func(path, body string, headers ...string) string {
 		got := srv.request(http.MethodPost, path, body, headers...)
 		return fmt.Sprint("status ", got.status, " ", got.body)

@@ -44,10 +44,10 @@ func resultVerdict(t *testing.T, text string) verdict {
 	return verdict{result: string(result)}
 }
 
-// road is one way for a program to call a tool.
-type road func(tool string, arguments words) verdict
+// transport is one way for a program to call a tool.
+type transport func(tool string, arguments words) verdict
 
-func mcpRoad(e *endpoint) road {
+func mcpTransport(e *endpoint) transport {
 	return func(tool string, arguments words) verdict {
 		reply := decode[struct {
 			Result struct {
@@ -65,7 +65,7 @@ func mcpRoad(e *endpoint) road {
 	}
 }
 
-func restRoad(e *endpoint) road {
+func restTransport(e *endpoint) transport {
 	return func(tool string, arguments words) verdict {
 		reply := e.request(http.MethodPost, "/api/tools/"+tool, arguments.json())
 		if reply.status != http.StatusOK {
@@ -77,7 +77,7 @@ func restRoad(e *endpoint) road {
 	}
 }
 
-func grpcRoad(e *endpoint) road {
+func grpcTransport(e *endpoint) transport {
 	conn, err := grpc.NewClient(strings.TrimPrefix(e.url, "http://"), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
 	must(e.t, err)
 	e.t.Cleanup(func() { conn.Close() })
@@ -91,7 +91,7 @@ func grpcRoad(e *endpoint) road {
 	}
 }
 
-func commandRoad(s *shop) road {
+func commandTransport(s *shop) transport {
 	return func(tool string, arguments words) verdict {
 		got := s.try("call", tool, arguments.json())
 		if got.code != 0 {
@@ -122,12 +122,12 @@ func tokenOnPage(t *testing.T, page reply) string {
 	return html.UnescapeString(found[1])
 }
 
-// everyRoad starts a shop as a server and under CGI.
-func everyRoad(s *shop) (roads map[string]road, sites map[string]*endpoint) {
+// everyTransport starts a shop as a server and under CGI.
+func everyTransport(s *shop) (transports map[string]transport, sites map[string]*endpoint) {
 	srv, host := &s.serve().endpoint, s.cgi()
-	return map[string]road{
-		"MCP": mcpRoad(srv), "REST": restRoad(srv), "gRPC": grpcRoad(srv), "call": commandRoad(s),
-		"MCP under CGI": mcpRoad(host), "REST under CGI": restRoad(host),
+	return map[string]transport{
+		"MCP": mcpTransport(srv), "REST": restTransport(srv), "gRPC": grpcTransport(srv), "call": commandTransport(s),
+		"MCP under CGI": mcpTransport(host), "REST under CGI": restTransport(host),
 	}, map[string]*endpoint{"page": srv, "page under CGI": host}
 }
 
@@ -135,7 +135,7 @@ func everyRoad(s *shop) (roads map[string]road, sites map[string]*endpoint) {
 // that REST has, and say the same to a person.
 func TestEveryTransportGivesTheSameAnswers(t *testing.T) {
 	t.Parallel()
-	roads, sites := everyRoad(bikeShop(t))
+	transports, sites := everyTransport(bikeShop(t))
 	const form = "submit_kaitori_request"
 	for _, c := range []struct {
 		tool      string
@@ -165,9 +165,9 @@ func TestEveryTransportGivesTheSameAnswers(t *testing.T) {
 		{form, words{"model": "B001", "name": "山田", "phone": "12"}, 422, "市外局番", "市外局番"},
 		{form, words{"model": "冷蔵庫", "name": "山田", "phone": "09012345678"}, 422, "model", "正式な名前で"},
 	} {
-		want := roads["MCP"](c.tool, c.arguments)
+		want := transports["MCP"](c.tool, c.arguments)
 		holds(t, want.result+want.failure, c.answer, "!原価")
-		for name, call := range roads {
+		for name, call := range transports {
 			if got := call(c.tool, c.arguments); got != want || (got.failure == "") != (c.status == http.StatusOK) {
 				t.Errorf("%s %.80s by %s:\n got %+v\nwant %+v", c.tool, c.arguments.json(), name, got, want)
 			}
@@ -185,7 +185,7 @@ func TestEveryTransportGivesTheSameAnswers(t *testing.T) {
 func TestEveryTransportConfirmsTheSameRequestOnce(t *testing.T) {
 	t.Parallel()
 	s := bikeShop(t)
-	roads, sites := everyRoad(s)
+	transports, sites := everyTransport(s)
 	const form = "submit_kaitori_request"
 	arguments := words{"model": "スーパーカブ50プロ", "name": "山田 太郎", "phone": "０９０（１２３４）５６７８"}
 	type step struct {
@@ -193,8 +193,8 @@ func TestEveryTransportConfirmsTheSameRequestOnce(t *testing.T) {
 		Token   string `json:"confirmation_token"`
 		Receipt string `json:"receipt"`
 	}
-	want := decode[step](t, roads["MCP"](form, arguments).result)
-	for name, call := range roads {
+	want := decode[step](t, transports["MCP"](form, arguments).result)
+	for name, call := range transports {
 		if got := decode[step](t, call(form, arguments).result); got.Preview != want.Preview || got.Token == "" {
 			t.Errorf("the preview by %s is %+v, want %+v", name, got, want)
 		}
@@ -209,9 +209,9 @@ func TestEveryTransportConfirmsTheSameRequestOnce(t *testing.T) {
 		t.Fatalf("previews stored %v", stored)
 	}
 
-	receipt := roads["MCP"](form, confirmed)
-	delete(roads, "call") // a token is bound to its caller, and the command line is another
-	for name, call := range roads {
+	receipt := transports["MCP"](form, confirmed)
+	delete(transports, "call") // a token is bound to its caller, and the command line is another
+	for name, call := range transports {
 		if got := call(form, confirmed); got != receipt {
 			t.Errorf("the repeat by %s gave %+v, want %+v", name, got, receipt)
 		}
@@ -228,8 +228,8 @@ func TestEveryTransportSharesOneAllowance(t *testing.T) {
 	t.Parallel()
 	srv := &teaShop(t, "limits: 4/1h\n").serve().endpoint
 	query := words{"query": "sencha"}
-	roads := []road{mcpRoad(srv), restRoad(srv), grpcRoad(srv)}
-	for _, call := range roads {
+	transports := []transport{mcpTransport(srv), restTransport(srv), grpcTransport(srv)}
+	for _, call := range transports {
 		holds(t, call("search_teas", query).result, "Yabukita")
 	}
 	wantStatus(t, srv.request(http.MethodGet, "/tools/search_teas?query=sencha", ""), http.StatusOK)
@@ -239,7 +239,7 @@ func TestEveryTransportSharesOneAllowance(t *testing.T) {
 		t.Error("no Retry-After")
 	}
 	wantStatus(t, srv.call("search_teas", query.json()), http.StatusTooManyRequests)
-	for _, call := range roads[1:] {
+	for _, call := range transports[1:] {
 		if got := call("search_teas", query); got.failure == "" {
 			t.Errorf("past the limit, got %+v", got)
 		}

@@ -130,7 +130,7 @@ func TestReloadFailsNoCall(t *testing.T) {
 	srv.log.await(t, "last good version")
 	srv.log.await(t, "madoguchi.yaml:4: resources.terms.file")
 
-	s.write("terms.md", "Cash only.") // mending another file mends the reload
+	s.write("terms.md", "Cash only.") // fixing another file fixes the reload
 	eventually(t, "the new resource", func() bool { return strings.Contains(srv.rpc("resources/list", "{}").body, "terms") })
 
 	must(t, os.Remove(s.path("madoguchi.yaml")))
