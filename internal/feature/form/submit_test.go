@@ -45,9 +45,11 @@ func TestARepeatIsANewRequestAfterADayOrOnceDone(t *testing.T) {
 	first := s.submit(nil)["receipt"]
 	s.Pass(day - time.Minute)
 	s.price = 1
-	if s.submit(nil)["receipt"] != first {
+	repeat := s.submit(nil)
+	if repeat["receipt"] != first {
 		t.Error("a new price made a new request")
 	}
+	s.wantIn(repeat["message"]+repeat["repeated"], "nothing new was stored", "true")
 	s.Pass(2 * time.Minute)
 	second := s.submit(nil)["receipt"]
 	s.OK(s.forms.Mark(t.Context(), owner, StatusDone, Request{Receipt: second}))

@@ -147,8 +147,12 @@ func (s *shop) call(changes answers, token string) answers {
 	if err != nil {
 		return answers{"error": err.Error()}
 	}
-	var out answers
-	s.OK(json.Unmarshal(result.Structured, &out))
+	var members map[string]any
+	s.OK(json.Unmarshal(result.Structured, &members))
+	out := answers{}
+	for name, value := range members {
+		out[name] = fmt.Sprint(value)
+	}
 	return out
 }
 
