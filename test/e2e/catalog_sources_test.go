@@ -104,7 +104,8 @@ func TestNoCallWaitsForAFetch(t *testing.T) {
 			_, _ = io.WriteString(w, rooms(700, ""))
 		}))
 		defer close(release)
-		e := start(newShop(t, fmt.Sprintf(roomsConfig, address)))
+		s := newShop(t, fmt.Sprintf(roomsConfig, address))
+		e := start(s)
 		eventually(t, "a fetch that hangs", func() bool {
 			holds(t, e.call("get_rooms", `{"id":"Room A"}`).body, `"rent":700`)
 			return fetches.Load() > 1
@@ -112,6 +113,7 @@ func TestNoCallWaitsForAFetch(t *testing.T) {
 		for range 5 {
 			holds(t, e.call("get_rooms", `{"id":"Room A"}`).body, `"rent":700`, "!warning")
 		}
+		holds(t, s.run("call", "get_rooms", "id=Room A"), `"rent": 700`, "still being read")
 		if n := fetches.Load(); n != 2 {
 			t.Errorf("%d fetches", n)
 		}

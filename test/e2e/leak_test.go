@@ -329,7 +329,7 @@ func (s *leakShop) checkStateAndUpstream() {
 		switch {
 		case strings.HasPrefix(name, "store.db"), strings.HasPrefix(name, "backups/"): // they have the requests, and the uploaded table
 			s.clean(name, string(content), personalMark, privateMark)
-		case strings.HasSuffix(name, ".last-good"): // a copy of the config, or of a price file
+		case strings.HasSuffix(name, ".last-good"): // a copy of the config, or of a price file to compare the next with
 			s.clean(name, string(content), privateMark)
 		default:
 			s.clean(name, string(content))

@@ -61,6 +61,9 @@ func (c *Copy) State() State {
 		return *state
 	}
 	state := State{Path: c.Path()}
+	if state.Path == "" {
+		return state
+	}
 	data, err := os.ReadFile(state.Path + ".state")
 	if err != nil || json.Unmarshal(data, &state) != nil {
 		return State{}

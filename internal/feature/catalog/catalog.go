@@ -77,7 +77,7 @@ type Catalog struct {
 	live atomic.Pointer[snapshot]
 	// checkedAt is when the sources were last looked at, in Unix nanoseconds.
 	checkedAt atomic.Int64
-	// behind is set while a saved file takes long to index.
+	// behind is set while a newer table takes long to come.
 	behind        atomic.Bool
 	update, fetch task
 }

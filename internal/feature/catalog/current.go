@@ -75,7 +75,13 @@ func (c *Catalog) check(ctx context.Context) {
 	overlooksUpload := !c.options.Resident && in.upload.tag != "" && s.Upload == "" && !source.Web
 	switch {
 	case c.options.ForOwner && in.source.due:
-		wait(ctx, c.startFetch())
+		done := c.startFetch()
+		c.waitBriefly(ctx, false, func() <-chan struct{} { return done })
+		if source.Web && s.index != nil && c.source.fetching() {
+			c.behind.Store(true)
+			return
+		}
+		wait(ctx, done)
 	case s.index == nil || c.options.ForOwner || overlooksUpload:
 		if changed {
 			wait(ctx, c.startUpdate())

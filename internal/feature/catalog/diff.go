@@ -3,7 +3,6 @@ package catalog
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
@@ -72,7 +71,7 @@ func priceColumns(items []Item, price string) []int {
 	for _, item := range items {
 		for _, row := range item.Rows {
 			for i, cell := range row {
-				if !cell.Number || slices.Contains(numbers, i) {
+				if slices.Contains(numbers, i) || !cell.Number && !isAmount(cell.Text) {
 					continue
 				}
 				if numbers = append(numbers, i); namesMoney(cell.Column) || table.SameName(cell.Column, price) {
@@ -87,10 +86,17 @@ func priceColumns(items []Item, price string) []int {
 	return numbers
 }
 
+// isAmount reports whether text that is no plain number still gives a sum, as 6,600円～ does.
+func isAmount(text string) bool {
+	q, ok := quantity.Parse(text)
+	return ok && (q.Unit == "円" || q.Unit == "$" || q.Unit == "" && q.Min != q.Max)
+}
+
 func namesMoney(column string) bool {
 	column = fold.Key(column)
 	return slices.ContainsFunc([]string{
-		"価", "値段", "額", "料", "代", "費", "円", "税", "相場", "¥", "price", "cost", "fee", "amount", "offer", "yen", "$",
+		"価", "値段", "額", "料", "代", "費", "円", "税", "賃", "相場", "¥",
+		"price", "cost", "fee", "fare", "charge", "rent", "amount", "offer", "yen", "$",
 	}, func(word string) bool { return strings.Contains(column, word) })
 }
 
@@ -149,9 +155,10 @@ func (c Change) weighed() Change {
 	return c
 }
 
+// number takes the least amount of a range, so that 6,600～ is weighed like 6,600.
 func number(text string) (float64, bool) {
-	n, err := strconv.ParseFloat(text, 64)
-	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
+	q, ok := quantity.Parse(text)
+	return q.Min, ok && !math.IsInf(q.Min, 0)
 }
 
 // tellingColumns are those, besides prices, in which an item's rows differ.

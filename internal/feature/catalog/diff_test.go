@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 )
 
 // pcx is one item, with rows written as "price year grade".
@@ -14,7 +16,7 @@ func pcx(rows ...string) []Item {
 	for _, text := range rows {
 		var row Row
 		for i, cell := range strings.Split(text, " ") {
-			_, isNumber := number(cell)
+			isNumber := cell != "" && strings.Trim(cell, "0123456789.-") == ""
 			row = append(row, Cell{Column: []string{"買取価格", "年式", "状態"}[i], Text: cell, Number: isNumber})
 		}
 		item.Rows = append(item.Rows, row)
@@ -88,3 +90,25 @@ func TestCompareCountsEditsWhateverTheOrder(t *testing.T) {
 }
 
 func compare(before, after []Item) Diff { return Compare(before, after, "") }
+
+func TestWhichSlipsAreRisky(t *testing.T) {
+	item := func(column, text string) []Item {
+		_, isNumber := quantity.Number(text)
+		return []Item{{ID: "1", Rows: []Row{{{"管理費", "100", true}, {column, text, isNumber}}}}}
+	}
+	for _, c := range []struct {
+		column, before, after string
+		risky                 bool
+	}{
+		{"家賃", "80000", "800000", true},
+		{"料金", "6,600円～", "66,000円～", true},
+		{"料金", "6600", "7,000円～", false},
+		{"料金", "6600", "#REF!", true},
+		{"大人", "500", "5000", true}, // the config's price
+		{"在庫", "500", "5", false},
+	} {
+		if got := Compare(item(c.column, c.before), item(c.column, c.after), "大人").Risky(1); got != c.risky {
+			t.Errorf("%+v", c)
+		}
+	}
+}

@@ -69,6 +69,11 @@ func (c *Catalog) review(j job, good []byte) (Review, error) {
 		Summary: next.summary, Headlines: headlines(diff, c.options.Language), Risky: risky,
 		Prices: excerptOf(diff.Prices), Others: excerptOf(diff.Others), Added: excerptOf(diff.Added), Gone: excerptOf(diff.Gone),
 	}
+	for _, listed := range [][]Item{r.Added.Listed, r.Gone.Listed} {
+		for i := range listed {
+			listed[i].Rows = nil // which could be the whole table
+		}
+	}
 	for _, alias := range j.Aliases {
 		if !slices.ContainsFunc(items, func(item Item) bool { return strings.Contains(item.Name, alias.Target) }) {
 			r.Orphans = append(r.Orphans, alias)

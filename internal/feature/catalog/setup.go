@@ -132,6 +132,7 @@ func (s *Set) Prepare(ctx context.Context, tool string) {
 	for name, c := range s.catalogs {
 		if tool == c.config.SearchTool() || tool == c.config.GetTool() || form != nil && usesCatalog(*form, name) {
 			c.check(ctx)
+			c.checkedAt.Store(time.Now().UnixNano())
 		}
 	}
 }
