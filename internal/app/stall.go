@@ -2,9 +2,9 @@ package app
 
 import (
 	"bytes"
-	"fmt"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/watch"
 )
 
@@ -26,8 +26,9 @@ func stalled(path string, good, text []byte) (time.Duration, error) {
 	if age >= settle {
 		return 0, nil
 	}
-	return settle - age, fmt.Errorf("%s: its end is missing, like an upload that stopped; it will be read if it stays so for %.0f seconds "+
-		"(アップロードの途中のようです。変化がなければ %.0[2]f 秒後に読み込みます)", path, settle.Seconds())
+	return settle - age, bilingual.Error(
+		"%s: its end is missing, like an upload that stopped; it will be read if it stays so for %.0f seconds",
+		"%s: 末尾がなく、アップロードの途中のようです。変化がなければ %.0f 秒後に読み込みます", path, settle.Seconds())
 }
 
 func cutSettle(good, text []byte) time.Duration {

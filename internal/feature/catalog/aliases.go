@@ -40,7 +40,9 @@ func (c *Catalog) readAliases(data []byte, items []search.Item) (aliases []Alias
 		}
 	}
 	found := incomplete.Note(nil, "a row that lacks the alias or its target was skipped", "別名か対象のない行なので読みません")
-	return aliases, c.render(idle.Note(found, "no item's name contains this target, so its alias finds nothing", "この対象を名前に含む品目がないので、別名で検索しても見つかりません")), nil
+	found = idle.Note(found, "no item's name contains this target, so its alias finds nothing",
+		"この対象を名前に含む品目がないので、別名で検索しても見つかりません")
+	return aliases, c.render(found), nil
 }
 
 // findAliasColumns returns the rows under the header, if there is one, and the

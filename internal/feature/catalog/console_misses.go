@@ -132,7 +132,10 @@ func (v *visit) showChoice(status int, problem string) error {
 	if err != nil {
 		return err
 	}
-	page := choicePage{Catalog: s.Name, Miss: v.Value("miss"), Word: v.aliasWord(), Search: v.Value("search"), Problem: problem, MaxLength: search.MaxQueryLength}
+	page := choicePage{
+		Catalog: s.Name, Miss: v.Value("miss"), Word: v.aliasWord(), Search: v.Value("search"),
+		Problem: problem, MaxLength: search.MaxQueryLength,
+	}
 	if text := cmp.Or(page.Search, page.Word); text != "" {
 		matches, near, err := s.Find(v.Ctx, text, choosableItems)
 		if err != nil {
@@ -168,14 +171,16 @@ func (v *visit) addAlias() error {
 	}
 	item, err := s.Quote(v.Ctx, v.Value("item"))
 	if err != nil {
-		return v.showChoice(http.StatusUnprocessableEntity, v.Language.Pick("That item is no longer listed. Choose another.", "その品目は価格表にありません。選び直してください。"))
+		return v.showChoice(http.StatusUnprocessableEntity,
+			v.Language.Pick("That item is no longer listed. Choose another.", "その品目は価格表にありません。選び直してください。"))
 	}
 	alias := storedAlias{Catalog: s.Name, Word: v.aliasWord(), Target: item.Name}
 	if utf8.RuneCountInString(alias.Word) > search.MaxQueryLength || !strings.ContainsFunc(alias.Word, isLetterOrDigit) {
 		return v.showChoice(http.StatusUnprocessableEntity, v.Language.Pick("Write the word that customers use.", "お客様が使う言葉を入力してください。"))
 	}
 	if v.status(s).Problem != nil { // an alias is indexed with the table
-		return v.Refuse(http.StatusConflict, "The newest price file cannot be read, so no alias can be added. Prices says what is wrong with it.",
+		return v.Refuse(http.StatusConflict,
+			"The newest price file cannot be read, so no alias can be added. Prices says what is wrong with it.",
 			"最新の価格表を読み込めないため、別名を登録できません。原因は「価格表」の画面で確認できます。")
 	}
 	if err := v.overlay.store.addAlias(v.Ctx, v.Actor, alias); err != nil {

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -27,15 +26,15 @@ func (c *Catalog) get(ctx context.Context, in getArguments) (getResult, error) {
 	if err != nil {
 		return getResult{}, err
 	}
-	pick := c.options.Language.Pick
 	if in.Offset > 0 && in.Offset >= len(quote.Rows) {
 		return getResult{}, c.options.Language.Errorf(madoguchi.Invalid,
 			"offset must be less than the item's %d rows.", "offset は行数（%d）より小さくしてください。", len(quote.Rows))
 	}
-	result := getResult{itemName: itemName{quote.ID, quote.Name}, footer: footer{Note: quote.Note, Units: quote.Units, Date: quote.Date, Warning: quote.Warning}}
+	result := getResult{itemName: itemName{quote.ID, quote.Name}}
+	result.footer = footer{Note: quote.Note, Units: quote.Units, Date: quote.Date, Warning: quote.Warning}
 	if result.Rows, result.MoreRows = fit(quote.Rows[in.Offset:], maxResultBytes); result.MoreRows > 0 {
-		result.Hint = fmt.Sprintf(pick("The rows are cut. offset %d gives the next ones.", "行が多いので途中までです。offset に %d を指定すると続きを返します。"),
-			in.Offset+len(result.Rows))
+		result.Hint = c.options.Language.Sprintf("The rows are cut. offset %d gives the next ones.",
+			"行が多いので途中までです。offset に %d を指定すると続きを返します。", in.Offset+len(result.Rows))
 	}
 	return result, nil
 }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,12 +34,16 @@ func (s *Set) examineCatalogs(ctx context.Context, r *check.Report) {
 		case err != nil:
 			r.Fail(subject, "cannot be read", "読み込めません").Because(errors.Join(err, errors.Unwrap(err))).Fix(en, ja)
 		case status.Held:
-			r.Fail(subject, "the newest table is held back; the last good one is being served", "最新の表の反映を保留し、直前の表を使っています").
-				Because(status.Problem).Fix("Fix the table, or run `madoguchi accept %s`.", "表を直すか、`madoguchi accept %s` を実行してください。", entry.Key)
+			r.Fail(subject, "the newest table is held back; the last good one is being served",
+				"最新の表の反映を保留し、直前の表を使っています").
+				Because(status.Problem).
+				Fix("Fix the table, or run `madoguchi accept %s`.", "表を直すか、`madoguchi accept %s` を実行してください。", entry.Key)
 		case status.Problem != nil:
-			r.Fail(subject, "the newest table cannot be read; the last good one is being served", "最新の表を読み込めず、直前の表を使っています").Because(status.Problem).Fix(en, ja)
+			r.Fail(subject, "the newest table cannot be read; the last good one is being served",
+				"最新の表を読み込めず、直前の表を使っています").Because(status.Problem).Fix(en, ja)
 		case len(status.Notes) > 0:
-			r.Warn(subject, "%d items in %d rows, with something skipped or assumed", "%d 品目、%d 行。読み飛ばした行や、推測した箇所があります", status.Items, status.Rows).
+			r.Warn(subject, "%d items in %d rows, with something skipped or assumed",
+				"%d 品目、%d 行。読み飛ばした行や、推測した箇所があります", status.Items, status.Rows).
 				With(status.Notes...).Fix("See that each such place is meant, and else fix the table.", "意図どおりか確認し、違っていれば表を直してください。")
 		default:
 			r.Pass(subject, "%d items in %d rows", "%d 品目、%d 行", status.Items, status.Rows)
@@ -84,7 +87,8 @@ func (s *Set) UnbundledChanges(ctx context.Context) (notes []string) {
 	}
 	aliases, _ := s.AliasChecks(ctx) // a store that cannot be read has nothing to bring
 	if len(aliases) > 0 {
-		notes = append(notes, s.site.Config.Language.Pick("The aliases made in this machine's console stay behind; add them to the alias file.",
+		notes = append(notes, s.site.Config.Language.Pick(
+			"The aliases made in this machine's console stay behind; add them to the alias file.",
 			"このパソコンの管理画面で登録した別名は、サーバーに送られません。別名の表に書き足してください。"))
 	}
 	for _, entry := range s.site.Config.Catalogs {
@@ -92,9 +96,12 @@ func (s *Set) UnbundledChanges(ctx context.Context) (notes []string) {
 			continue
 		}
 		if status, err := s.Status(ctx, entry.Key); err == nil && status.Uploaded && !s.isAccepted(ctx, entry.Key) {
-			notes = append(notes, fmt.Sprintf(s.site.Config.Language.Pick(
-				"The table uploaded in this machine's console stays behind, and the host will serve the older %[1]s. Save the new table as %[1]s, and make the bundle again.",
-				"このパソコンの管理画面で公開した価格表はサーバーに送られず、古い %[1]s が使われます。新しい表を %[1]s として保存し、bundle を作り直してください。"), filepath.Base(string(entry.File))))
+			notes = append(notes, s.site.Config.Language.Sprintf(
+				"The table uploaded in this machine's console stays behind, and the host will serve the older %[1]s. "+
+					"Save the new table as %[1]s, and make the bundle again.",
+				"このパソコンの管理画面で公開した価格表はサーバーに送られず、古い %[1]s が使われます。"+
+					"新しい表を %[1]s として保存し、bundle を作り直してください。",
+				filepath.Base(string(entry.File))))
 		}
 	}
 	return notes

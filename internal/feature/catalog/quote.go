@@ -60,18 +60,19 @@ func (c *Catalog) quote(ctx context.Context, text string) (Quote, error) {
 }
 
 func (c *Catalog) noSingleItem(ctx context.Context, candidates []Item) error {
-	pick := c.options.Language.Pick
+	language := c.options.Language
 	code := madoguchi.Invalid
 	if len(candidates) == 0 {
 		code = madoguchi.NotFound
 	}
 	if callmode.Of(ctx).InPerson && !c.options.ForOwner { // the customer reads this, and has no tools to call
-		return madoguchi.Errorf(code, "%s", pick("No single item has this name. Search for it, and choose one.", "この名前では品目をひとつに絞れません。検索して選んでください。"))
+		return language.Errorf(code, "No single item has this name. Search for it, and choose one.",
+			"この名前では品目をひとつに絞れません。検索して選んでください。")
 	}
 	if len(candidates) == 0 {
-		return madoguchi.Errorf(code, pick(
+		return language.Errorf(code,
 			"No item has this id or name. Search with %s, and use the id of a match.",
-			"この ID や名前の品目はありません。%s で検索し、見つかった品目の id を指定してください。"), c.config.SearchTool())
+			"この ID や名前の品目はありません。%s で検索し、見つかった品目の id を指定してください。", c.config.SearchTool())
 	}
 	var list strings.Builder
 	for _, item := range candidates[:min(len(candidates), maxCandidates)] {
@@ -80,9 +81,9 @@ func (c *Catalog) noSingleItem(ctx context.Context, candidates []Item) error {
 		list.WriteString("\n" + string(line))
 	}
 	if len(candidates) > maxCandidates {
-		list.WriteString(pick("\nThere are more; find them with ", "\nほかにもあります。検索するには: ") + c.config.SearchTool())
+		list.WriteString(language.Pick("\nThere are more; find them with ", "\nほかにもあります。検索するには: ") + c.config.SearchTool())
 	}
-	return madoguchi.Errorf(code, pick(
+	return language.Errorf(code,
 		"This does not name exactly one item. Ask the customer which of these is meant, if any, and give its id:%s",
-		"品目をひとつに絞れません。次の候補に該当するものがあるかお客様に確認し、その id を指定してください:%s"), list.String())
+		"品目をひとつに絞れません。次の候補に該当するものがあるかお客様に確認し、その id を指定してください:%s", list.String())
 }

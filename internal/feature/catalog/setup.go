@@ -157,7 +157,8 @@ func (s *Set) catalogOptions(entry *config.Catalog) Options {
 			return <-ended
 		}
 	}
-	if stderr, ok := s.site.Stderr.(*os.File); ok && s.site.Mode != site.CGI && term.IsTerminal(int(stderr.Fd())) { //nolint:gosec // a descriptor is small
+	stderr, isFile := s.site.Stderr.(*os.File)
+	if isFile && s.site.Mode != site.CGI && term.IsTerminal(int(stderr.Fd())) { //nolint:gosec // a descriptor is small
 		options.Progress = stderr
 	}
 	return options

@@ -74,7 +74,9 @@ func (s overlayStore) load(ctx context.Context, known overlays) (o overlays, err
 }
 
 // changeOverlay makes a change that every process will notice, and audits it unless by is nil.
-func (s overlayStore) changeOverlay(ctx context.Context, by *store.Actor, action string, change func(context.Context) (subject string, err error)) error {
+func (s overlayStore) changeOverlay(ctx context.Context, by *store.Actor, action string,
+	change func(context.Context) (subject string, err error),
+) error {
 	return s.Transact(ctx, func(ctx context.Context) error {
 		if err := s.Lock(ctx, "overlay"); err != nil {
 			return err
@@ -106,7 +108,8 @@ func (s overlayStore) saveDraft(ctx context.Context, catalog, name string, conte
 
 // upload returns a draft or a published upload with its file, or errNoUpload.
 func (s overlayStore) upload(ctx context.Context, id string) (u Upload, content []byte, err error) {
-	err = s.Scan(ctx, `SELECT id, catalog, name, published_at, over_file, content FROM uploads WHERE id = $1`, store.Args{id}, append(u.columns(), &content)...)
+	err = s.Scan(ctx, `SELECT id, catalog, name, published_at, over_file, content FROM uploads WHERE id = $1`,
+		store.Args{id}, append(u.columns(), &content)...)
 	return u, content, noUpload(err)
 }
 
@@ -122,7 +125,8 @@ func noUpload(err error) error {
 func (s overlayStore) publish(ctx context.Context, by store.Actor, id string, replaces time.Time, overFile string) error {
 	return s.changeOverlay(ctx, &by, "publish", func(ctx context.Context) (string, error) {
 		var catalog, name string
-		err := s.Scan(ctx, `UPDATE uploads SET published_at = $2, over_file = $3 WHERE id = $1 AND published_at IS NULL RETURNING catalog, name`,
+		err := s.Scan(ctx, `UPDATE uploads SET published_at = $2, over_file = $3
+			WHERE id = $1 AND published_at IS NULL RETURNING catalog, name`,
 			store.Args{id, later(s.Now(), replaces).UnixMicro(), overFile}, &catalog, &name)
 		if err != nil {
 			return "", noUpload(err)
@@ -153,7 +157,8 @@ func (s overlayStore) dropOldUploads(ctx context.Context, catalog string) error 
 func (s overlayStore) withdraw(ctx context.Context, by store.Actor, id string) error {
 	return s.changeOverlay(ctx, &by, "undo", func(ctx context.Context) (string, error) {
 		var catalog, name string
-		err := s.Scan(ctx, `DELETE FROM uploads WHERE id = $1 AND published_at IS NOT NULL RETURNING catalog, name`, store.Args{id}, &catalog, &name)
+		err := s.Scan(ctx, `DELETE FROM uploads WHERE id = $1 AND published_at IS NOT NULL RETURNING catalog, name`,
+			store.Args{id}, &catalog, &name)
 		return catalog + ": " + name, noUpload(err)
 	})
 }
