@@ -36,6 +36,7 @@ type Catalog struct {
 	Where       map[string][]string `yaml:"where" doc:"Only rows with one of these values in each of these columns are served. The columns may be private."`
 	SheetNotes  *bool               `yaml:"sheet_notes" doc:"Whether the sheet's captions and footnotes go with results. If this is left out, results only say that there are some."`
 	Aliases     Path                `yaml:"aliases" doc:"A table of other names for items."`
+	TradeWords  []string            `yaml:"trade_words" doc:"Words that customers of this trade use in asking, and that name no item, such as 下取り."`
 	Numbers     Named[NumberColumn] `yaml:"numbers" doc:"Columns by whose number a query can narrow."`
 	Note        string              `yaml:"note" doc:"Goes with every result."`
 	Examples    []string            `yaml:"examples" doc:"Queries shown in the description, and run by check."`

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -16,21 +17,21 @@ func checkAnswers(t *testing.T, x *Index, query string) {
 	}
 	q := Query{Text: query, Limit: 7, Explain: true}
 	r := ask(t, x, q)
-	if len(r.Matches) != min(r.Total, q.Limit) || len(r.Why) < len(r.Matches) || r.Total > 0 && len(r.Suggestions) > 0 {
-		t.Errorf("%q: %+v does not add up", query, r)
+	if len(r.Matches) != min(r.Total, q.Limit) || len(r.Why) < len(r.Matches) && !r.Listed || r.Total > 0 && len(r.Suggestions) > 0 {
+		t.Fatalf("%q: %+v does not add up", query, r)
 	}
 	if sorted := slices.Sorted(slices.Values(r.Matches)); len(slices.Compact(sorted)) != len(r.Matches) {
-		t.Errorf("%q: an item is twice in %v", query, r.Matches)
+		t.Fatalf("%q: an item is twice in %v", query, r.Matches)
 	}
 	if slices.ContainsFunc(r.Ignored, func(word string) bool { return !strings.Contains(query, word) }) {
-		t.Errorf("%q: %q are not its words", query, r.Ignored)
+		t.Fatalf("%q: %q are not its words", query, r.Ignored)
 	}
 	must(x.Complete(query, 3))(t)
 	if _, _, err := x.Resolve(query, 3); err != nil {
 		t.Error(err)
 	}
 	if again := ask(t, x, q); !reflect.DeepEqual(r, again) {
-		t.Errorf("%q: %+v, and then %+v", query, r, again)
+		t.Fatalf("%q: %+v, and then %+v", query, r, again)
 	}
 }
 
@@ -45,7 +46,7 @@ func FuzzSearch(f *testing.F) {
 // scramble returns a text of up to n awkward pieces.
 func scramble(r *rand.Rand, n int) string {
 	pieces := strings.Split("ー|ッ|ャ|ヴ|ァ|ヶ|の|を|お|ご|た|は|ゝ|゛|々|一|力|市|類|年|万|平成|一覧|焼き|電池|カバー|スーパー|たんす|"+
-		"(|)|・| |-|.|,|'|0|1|125|2005|cc|km|h|R|II|o|the|nn|Twin|χ|한|😀|㍿|\n|\xff", "|")
+		"以下|以外|なし|可|安い|順|円|台|~|と|価格|(|)|・| |-|.|,|'|0|1|125|2005|cc|km|h|R|II|o|the|nn|Twin|χ|한|😀|㍿|\n|\xff", "|")
 	var text strings.Builder
 	for range r.IntN(n + 1) {
 		text.WriteString(pieces[r.IntN(len(pieces))])
@@ -56,15 +57,18 @@ func scramble(r *rand.Rand, n int) string {
 func TestAnyCatalogAndQuery(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	src := Source{Topic: scramble(r, 30), Numbers: []Number{{Units: []string{"cc", "%", ""}, Classes: []Class{{Words: []string{"", "の"}}}}}}
+	src.Shown = []Column{{Name: "カバー"}, {Name: "価格"}}
 	for i := range 2000 {
 		pieces := 6
 		if i%100 == 0 {
 			pieces = 400
 		}
 		src.Items = append(src.Items, Item{
-			ID: scramble(r, 9), Name: scramble(r, pieces), Reading: scramble(r, i%3*pieces), Labels: []string{scramble(r, 3)},
+			ID: scramble(r, 9), Name: scramble(r, pieces), Reading: scramble(r, i%3*pieces),
 			Columns: [][]string{{scramble(r, 1)}, {scramble(r, pieces), scramble(r, 9)}}, Numbers: [][]float64{{float64(r.IntN(200))}},
 		})
+		src.Shown[0].Cells = append(src.Shown[0].Cells, scramble(r, 3))
+		src.Shown[1].Cells = append(src.Shown[1].Cells, strconv.Itoa(r.IntN(200))+scramble(r, i%2))
 		if i < 50 {
 			src.Aliases = append(src.Aliases, Alias{Word: scramble(r, 3), Target: scramble(r, 3)})
 		}

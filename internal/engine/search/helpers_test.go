@@ -1,6 +1,11 @@
 package search
 
-import "testing"
+import (
+	"slices"
+	"testing"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
+)
 
 // must returns a function that gives a value, or fails the test on its error.
 func must[T any](value T, err error) func(testing.TB) T {
@@ -35,4 +40,17 @@ func namesOf(t testing.TB, x *Index, items []int) []string {
 		names = append(names, entry.Name)
 	}
 	return names
+}
+
+// long adds items that no query finds, until a catalog is too long for a reply to list.
+func long(src Source) Source {
+	src.Shown = slices.Clone(src.Shown)
+	for i := range rune(index.ShortList / len("鱸鱸鱸鱸")) {
+		name := string([]rune{'鬮', '鬱' + 1 + i/30, '鱸' + 1 + i%30, '鬮'})
+		src.Items = append(src.Items, Item{ID: name, Name: name})
+		for n := range src.Shown {
+			src.Shown[n].Cells = append(slices.Clip(src.Shown[n].Cells), "")
+		}
+	}
+	return src
 }

@@ -2,9 +2,11 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 )
@@ -43,28 +45,31 @@ func (x *Index) Lookup(id string) (item int, err error) {
 	return item, err
 }
 
-// Search returns the items that the query means. Failing that, an id finds its item.
+// Search returns the items that a query means. A wrong filter or column gives a *condition.Error.
 func (x *Index) Search(q Query) (r Result, err error) {
 	if len(q.Wordings) > MaxWordings || tooLong(q.Text) || slices.ContainsFunc(q.Wordings, tooLong) {
 		return r, ErrQueryTooLong
 	}
-	q.Limit = max(q.Limit, 0)
-	err = x.search(func(s *searcher) {
-		r = s.answer(wording{text: q.Text, limit: q.Limit, explain: q.Explain})
-		for _, text := range q.Wordings {
-			r.join(s.answer(wording{text: text, limit: q.Limit, explain: q.Explain}), q.Limit)
-		}
-		if r.Total > 0 {
-			return
-		}
-		if item := s.ItemByTypedID(q.Text); item >= 0 {
-			r = Result{Matches: []int{item}[:min(q.Limit, 1)], Total: 1}
-			if q.Explain {
-				r.Why = map[int]string{item: "the query is its id"}
+	q.Limit, q.Offset = min(max(q.Limit, 0), x.items), min(max(q.Offset, 0), x.items)
+	var refusal error
+	err = x.search(func(s *searcher) { r, refusal = s.search(q) })
+	return r, cmp.Or(err, refusal)
+}
+
+// Columns describes the shown columns. The caller must not change them.
+func (x *Index) Columns() []filter.Column { return x.file.Rows.Columns }
+
+// Names returns every distinct name if the catalog is short, and otherwise nil.
+func (x *Index) Names() (names []string, err error) {
+	err = x.use(func(f *indexFile) {
+		seen := map[string]bool{}
+		for item := uint32(0); f.Short && item < f.Sizes.Len(); item++ {
+			if name := string(f.Stored(item, index.NameText)); !seen[name] {
+				names, seen[name] = append(names, name), true
 			}
 		}
 	})
-	return r, err
+	return names, err
 }
 
 func tooLong(text string) bool { return utf8.RuneCountInString(text) > MaxQueryLength }
@@ -90,7 +95,7 @@ func (x *Index) Complete(typed string, limit int) (items []int, err error) {
 		return nil, ErrQueryTooLong
 	}
 	err = x.search(func(s *searcher) {
-		items = s.answer(wording{text: typed, limit: max(limit, 0), typing: true}).Matches
+		items = s.findWords(wording{text: typed, limit: max(limit, 0), typing: true}).Matches
 	})
 	return items, err
 }

@@ -10,7 +10,7 @@ import (
 
 // format stands for all that decides the content of an index file besides its
 // source. TestFormat says when it must change, and to what.
-const format = "952c6b1c456a47b1"
+const format = "a0a51077ec6e4b56"
 
 // Version changes whenever the same Source may give another index file. It holds
 // the program's version too, since a test cannot see every change to indexing.

@@ -25,7 +25,7 @@ func pantry() Source {
 }
 
 func TestThePlainItemComesFirst(t *testing.T) {
-	requireFinds(t, mustBuild(t, pantry()),
+	requireFinds(t, mustBuild(t, long(pantry())),
 		"醤油=（しょうゆ類） こいくちしょうゆ|（しょうゆ類） 白しょうゆ|魚醤油 いしる", "納豆=だいず ［納豆類］ 糸引き納豆|だいず ［納豆類］ 寺納豆|甘納豆",
 		"豚バラ=ぶた ばら 脂身つき 生|ぶた ばらベーコン", "砂糖=黒砂糖|あんず 砂糖漬", "神奈川の横浜=横浜市|横浜市神奈川区", "かぼちゃの煮物=かぼちゃ 生",
 		"ハンガー 針金=ハンガー（木製）|針金", "針金 ハンガー=針金|ハンガー（木製）", "傘 ビニール=傘|ふたのビニール", "鍋（ステンレス製）=鍋（金属製）|浴槽（ステンレス）",
@@ -33,7 +33,7 @@ func TestThePlainItemComesFirst(t *testing.T) {
 }
 
 func TestAPieceOfAnotherWordDoesNotCount(t *testing.T) {
-	requireFinds(t, mustBuild(t, pantry()),
+	requireFinds(t, mustBuild(t, long(pantry())),
 		"しめじの栄養素が知りたい=しめじ 生|しめじ 素揚げ", "生クリーム=クリーム 乳脂肪", "今日の為替レート=",
 		"牛乳パックの出し方=牛乳パック", "出しパック=出汁パック", "髙橋酒造と川辺醸造=大吟醸|本醸造",
 		"フライパン（鉄製）=フライパン|フライパン（セラミック製）")
@@ -56,7 +56,7 @@ func TestAChoiceOfValuesListsEach(t *testing.T) {
 }
 
 func TestASentenceKeepsTheBestMatchOfItsSubject(t *testing.T) {
-	x := mustBuild(t, pantry())
+	x := mustBuild(t, long(pantry()))
 	first := func(query string) []string { return namesOf(t, x, ask(t, x, Query{Text: query, Limit: 1}).Matches) }
 	for subject := range strings.FieldsSeq("キウイ マヨ ポテチ 黒糖 しめじ 醤油 豚バラ フライパソ れいぞうこ もめんどうふ おおいたし プラモデル") {
 		want := first(subject)

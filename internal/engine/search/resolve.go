@@ -10,8 +10,8 @@ import (
 // resolve returns the one item that a name fits, or -1 and the candidates.
 func (s *searcher) resolve(name string, limit int) (item int, candidates []int) {
 	const contenders = 25
-	r := s.answer(wording{text: name, limit: max(limit, contenders)})
-	if item := s.onlyFit(r); item >= 0 && !s.judge.LastResort {
+	r := s.findWords(wording{text: name, limit: max(limit, contenders)}).Result
+	if item := s.onlyFit(r); item >= 0 {
 		return item, nil
 	}
 	if r.Total == 0 {
@@ -25,14 +25,14 @@ func (s *searcher) onlyFit(r Result) int {
 	// How exactly a query names an item, from the least to the most.
 	const inPart, inCore, inWhole, inOrder, literally = 1, 2, 3, 4, 5
 	best, bestExactness, surest := -1, 0, index.ByTypo
-	var bestWay index.Method
+	var bestMethod index.Method
 	for _, item := range r.Matches {
 		e := s.judge.EvidenceFor(uint32(item))
 		exactness := inPart
 		switch {
 		case string(s.Stored(uint32(item), index.NameText)) == strings.TrimSpace(s.judge.Query):
 			exactness = literally
-		case s.judge.LeftoversOf(&e.Covered).Some, s.judge.CorrectsCode():
+		case s.judge.LastResort, s.judge.LeftoversOf(&e.Covered).Some, s.judge.CorrectsCode():
 			continue
 		case e.Fit == judge.AsWhole && e.Stretches-e.Conditions <= 1:
 			exactness = inOrder
@@ -43,12 +43,12 @@ func (s *searcher) onlyFit(r Result) int {
 		}
 		surest = min(surest, e.Method)
 		if exactness > bestExactness {
-			best, bestExactness, bestWay = item, exactness, e.Method
-		} else if exactness == bestExactness && e.Method <= bestWay {
+			best, bestExactness, bestMethod = item, exactness, e.Method
+		} else if exactness == bestExactness && e.Method <= bestMethod {
 			best = -1
 		}
 	}
-	if r.Total > 1 && (bestExactness == inPart || bestWay > surest) {
+	if r.Total > 1 && (bestExactness == inPart || bestMethod > surest) {
 		return -1
 	}
 	return best

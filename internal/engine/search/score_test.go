@@ -38,13 +38,13 @@ func (l sample) right(found []string) bool {
 	return slices.ContainsFunc(found[:min(len(found), 5)], func(id string) bool { return slices.Contains(l.IDs, id) })
 }
 
-type score struct{ answerable, hits, empty, unrelated, wrong int }
+type score struct{ answerable, hits, empty, unrelated, wrong, surelyWrong int }
 
 func percent(part, all int) float64 { return 100 * float64(part) / float64(max(all, 1)) }
 
 func (s *score) String() string {
-	return fmt.Sprintf("hits %.1f%% and empty %.1f%% of %d, false matches %.1f%% of %d",
-		percent(s.hits, s.answerable), percent(s.empty, s.answerable), s.answerable, percent(s.wrong, s.unrelated), s.unrelated)
+	return fmt.Sprintf("hits %.1f%% and empty %.1f%% of %d, false matches %.1f%% (%.1f%% sure) of %d",
+		percent(s.hits, s.answerable), percent(s.empty, s.answerable), s.answerable, percent(s.wrong, s.unrelated), percent(s.surelyWrong, s.unrelated), s.unrelated)
 }
 
 func (s *score) add(t *testing.T, x *Index, name string, queries []sample) {
@@ -57,12 +57,15 @@ func (s *score) add(t *testing.T, x *Index, name string, queries []sample) {
 			ids, names = append(ids, entry.ID), append(names, entry.Name)
 		}
 		if !l.right(ids) {
-			t.Logf("miss [%s] %s: %q", l.Kind, l.Q, names[:min(len(names), 3)])
+			t.Logf("miss [%s] %s: uncertain %v %q", l.Kind, l.Q, r.Uncertain, names[:min(len(names), 3)])
 		}
 		switch {
 		case l.None:
 			s.unrelated++
 			s.wrong += min(len(ids), 1)
+			if !r.Uncertain {
+				s.surelyWrong += min(len(ids), 1)
+			}
 		case l.right(ids):
 			s.answerable++
 			s.hits++
@@ -104,7 +107,7 @@ func TestScoreOnSmallBusinesses(t *testing.T) {
 		s.add(t, x, name, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
 		requireNamesResolve(t, x, src)
 	}
-	s.require(t, 57, 40, 40)
+	s.require(t, 57, 40, 10) // the rest differ in meaning, and are reached through the list of names
 }
 
 func TestScoreOnInstruments(t *testing.T) {
@@ -165,7 +168,12 @@ func loadCatalog(t testing.TB, dir, name string) Source {
 	src := Source{Topic: name + " " + c.Description}
 	numbers := slices.Sorted(maps.Keys(c.Numbers))
 	for _, column := range numbers {
-		src.Numbers = append(src.Numbers, c.Numbers[column])
+		number := c.Numbers[column]
+		number.Name = column
+		src.Numbers = append(src.Numbers, number)
+	}
+	for _, column := range c.Show {
+		src.Shown = append(src.Shown, Column{Name: column})
 	}
 	rows := table(c.File)
 	for _, row := range rows[1:] {
@@ -174,10 +182,8 @@ func loadCatalog(t testing.TB, dir, name string) Source {
 		for _, column := range c.Search {
 			item.Columns = append(item.Columns, []string{cell(column)})
 		}
-		for _, column := range c.Show {
-			if !slices.Contains(c.Search, column) {
-				item.Labels = append(item.Labels, cell(column))
-			}
+		for i, column := range c.Show {
+			src.Shown[i].Cells = append(src.Shown[i].Cells, cell(column))
 		}
 		for i, column := range numbers {
 			if value, err := strconv.ParseFloat(cell(column), 64); err == nil {

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/condition"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/judge"
@@ -16,6 +17,8 @@ import (
 type searcher struct {
 	*index.Tables
 	text    spell.Text
+	name    spell.Text
+	reader  *condition.Reader
 	parser  *parse.Parser
 	matcher *match.Matcher
 	judge   *judge.Judge
@@ -24,21 +27,42 @@ type searcher struct {
 
 func newSearcher(t *index.Tables, sounds *spell.Rules, stages []judge.Stage) *searcher {
 	j := judge.New(stages)
-	return &searcher{Tables: t, parser: parse.New(t), matcher: match.New(t, sounds), judge: j, ranker: rank.New(j, t.Sizes.Len())}
+	return &searcher{
+		Tables: t, reader: condition.NewReader(t, sounds), parser: parse.New(t),
+		matcher: match.New(t, sounds), judge: j, ranker: rank.New(j, t.Sizes.Len()),
+	}
 }
 
-// wording is one text to be searched for.
+// wording is one text whose words are to be searched for.
 type wording struct {
 	text    string
+	closed  hit.Span // characters that are not searched for
 	limit   int
 	explain bool
 	typing  bool // the last word may be unfinished
 }
 
+func (w wording) closing(more *hit.Span) wording {
+	w.closed.Add(more)
+	return w
+}
+
+// answer is what the words of a text find, before any condition.
+type answer struct {
+	Result
+	covered hit.Span // the characters that the matches explain
+	inNames hit.Span // those of them that may be words of names
+	guessed bool
+	byName  bool // a match was found by its name, and not only by its maker or size
+}
+
+// complete reports whether there are matches, and they surely explain every word.
+func (a *answer) complete() bool { return a.Total > 0 && !a.Uncertain && len(a.Ignored) == 0 }
+
 // read finds the terms that a text surely has, and the part that each character plays.
 func (s *searcher) read(w wording) (parse.Sentence, hit.List) {
 	s.text = spell.Parse(s.text, w.text)
-	parsed, hits := s.parser.Parse(w.text, s.text, s.matcher.FindSpellings(s.text))
+	parsed, hits := s.parser.Parse(w.text, s.text, w.closed, s.matcher.FindSpellings(s.text))
 	hits = s.parser.MarkTopics(s.matcher.FindOtherScripts(parsed, hits))
 	if !w.typing {
 		return parsed, hits
@@ -48,9 +72,9 @@ func (s *searcher) read(w wording) (parse.Sentence, hit.List) {
 	return parsed, hits
 }
 
-// answer returns the result for one wording. Items are collected up to three
-// times, each with rasher guesses than the last.
-func (s *searcher) answer(w wording) Result {
+// findWords takes one wording through the stages. Items are collected up to
+// three times, each with rasher guesses than the last.
+func (s *searcher) findWords(w wording) answer {
 	parsed, hits := s.read(w)
 	s.ranker.Collect(parsed, s.matcher.Guess(hits), w.limit)
 	if !s.ranker.Explained() {
@@ -64,20 +88,27 @@ func (s *searcher) answer(w wording) Result {
 		}
 	}
 	ranked := s.ranker.Outcome(w.limit)
-	r := Result{
+	a := answer{Result: Result{
 		Matches: ranked.Matches, Total: ranked.Total, Suggestions: ranked.Suggestions,
 		Uncertain: ranked.Uncertain, Incomplete: ranked.Incomplete, Ignored: parsed.Ignored(&ranked.Covered),
+	}}
+	if a.Total > 0 {
+		a.covered, a.inNames, a.byName = ranked.Covered, s.judge.InNames(&ranked.Covered), ranked.ByName
+		a.guessed = ranked.Guessed
 	}
 	if w.explain {
-		r.Why = map[int]string{}
-		for _, item := range slices.Concat(r.Matches, r.Suggestions) {
-			r.Why[item] = s.judge.Explain(uint32(item))
+		a.Why = map[int]string{}
+		for _, item := range slices.Concat(a.Matches, a.Suggestions) {
+			a.Why[item] = s.judge.Explain(uint32(item))
 		}
 	}
-	if r.Total == 0 && len(r.Suggestions) == 0 {
-		r.Suggestions = s.itemsOfLongestTerm()
+	if a.Total == 0 && len(a.Suggestions) == 0 {
+		a.Suggestions = s.itemsOfLongestTerm()
 	}
-	return r
+	if w.closed == (hit.Span{}) {
+		s.putExactNameFirst(&a, w)
+	}
+	return a
 }
 
 // itemsOfLongestTerm returns suggestions for when no item is near.
@@ -94,4 +125,37 @@ func (s *searcher) itemsOfLongestTerm() []int {
 		}
 	}
 	return items
+}
+
+// putExactNameFirst makes sure of the items whose whole name is the text. It
+// does not rest on the stages, whose work is bounded.
+func (s *searcher) putExactNameFirst(a *answer, w wording) {
+	exact := s.ItemsByName(w.text, s.text, &s.name)
+	if len(exact) == 0 {
+		return
+	}
+	whole := hit.SpanOf(0, len(s.text))
+	if !a.complete() {
+		*a = answer{Result: Result{Why: a.Why}}
+	}
+	a.covered, a.inNames, a.byName = whole, whole, true
+	for _, item := range exact {
+		if w.explain && !slices.Contains(a.Matches, item) {
+			a.Why[item] = "the query is its name"
+		}
+	}
+	all := union(exact, a.Matches)
+	a.Matches, a.Total = all[:min(len(all), w.limit)], max(a.Total, len(all))
+}
+
+// union returns the items of one list, and then those of another that it lacks.
+func union(first, second []int) []int {
+	all := append(make([]int, 0, len(first)+len(second)), first...)
+	sorted := slices.Sorted(slices.Values(first))
+	for _, item := range second {
+		if _, listed := slices.BinarySearch(sorted, item); !listed {
+			all = append(all, item)
+		}
+	}
+	return all
 }

@@ -1,12 +1,16 @@
 package search
 
-import "github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
+import (
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
+)
 
 // What an index is built from. See package index for each.
 type (
 	Source   = index.Source
 	Item     = index.Item
 	Number   = index.Number
+	Column   = filter.Source
 	Class    = index.Class
 	Alias    = index.Alias
 	Progress = index.Progress

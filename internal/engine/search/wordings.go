@@ -1,6 +1,10 @@
 package search
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/rank"
+)
 
 // join adds the result for another wording.
 func (r *Result) join(other Result, limit int) {
@@ -44,4 +48,17 @@ func (r *Result) join(other Result, limit int) {
 func splice[T any](first, second []T, keep, limit int) []T {
 	first = first[:min(len(first), max(keep, limit-len(second)))]
 	return append(first, second[:min(len(second), limit-len(first))]...)
+}
+
+// findSurely searches for another wording. That is itself the caller's guess, and
+// a guess upon a guess is only a suggestion, where a miss can list every name.
+func (s *searcher) findSurely(w wording) Result {
+	found := s.find(w)
+	r := found.Result
+	leavesWords := r.Uncertain && len(r.Ignored) > 0 && !s.OfQuestions
+	if s.Short && (found.guessed || leavesWords) {
+		r.Suggestions = r.Matches[:min(len(r.Matches), rank.MaxSuggestions)]
+		r.Matches, r.Total, r.Uncertain = nil, 0, false
+	}
+	return r
 }

@@ -101,7 +101,7 @@ func (c *Catalog) settings() string {
 	cfg := c.config
 	text := fmt.Appendf(nil, "%d %q", formatVersion, [][]string{
 		{string(c.options.Language), cfg.Encoding, cfg.ID, cfg.Name, cfg.Reading, c.topic()},
-		{cfg.Image, cfg.Link, cfg.Price, cfg.Minutes}, cfg.Sheet, cfg.Search, cfg.Show,
+		{cfg.Image, cfg.Link, cfg.Price, cfg.Minutes}, cfg.Sheet, cfg.Search, cfg.Show, cfg.TradeWords,
 	})
 	text = fmt.Appendf(text, "\n%q", cfg.Where)
 	bound := func(b *float64) float64 {

@@ -98,7 +98,9 @@ func (p *catalogPages) helpToChoose(v *pages.Visit, box *pages.Control) {
 	for _, m := range near.Matches {
 		candidates = append(candidates, m.itemName)
 	}
-	candidates = append(candidates, near.Suggestions...)
+	for _, s := range near.Suggestions {
+		candidates = append(candidates, s.itemName)
+	}
 	for _, candidate := range candidates[:min(len(candidates), maxChoices)] {
 		box.Candidates = append(box.Candidates, pages.Choice{Value: candidate.ID, Label: candidate.Name})
 		box.Problem = v.Language.Pick("Please choose one of these, or type a fuller name.", "次の候補から選ぶか、もう少し詳しく入力してください。")

@@ -96,8 +96,8 @@ func (p *catalogPages) search(v *pages.Visit, query string, asked bool) *resultL
 	for _, m := range found.Matches {
 		r.Matches = append(r.Matches, p.listed(v, m))
 	}
-	for _, name := range found.Suggestions {
-		r.Suggestions = append(r.Suggestions, p.listed(v, match{itemName: name}))
+	for _, near := range found.Suggestions {
+		r.Suggestions = append(r.Suggestions, p.listed(v, match{itemName: near.itemName}))
 	}
 	for _, count := range found.Counts {
 		if slices.Contains(p.entry.Search, count.Column) && len(count.Values) > 1 {

@@ -3,12 +3,10 @@ package catalog
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
-	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
@@ -88,21 +86,12 @@ func (c *Catalog) readItems(name string, content Content, filter *rowFilter) (se
 		}
 	}
 
-	isAddress := make([]bool, len(cols.show))
-	for i, title := range c.config.Show {
-		isAddress[i] = c.config.IsAddress(title)
-	}
 	src := search.Source{Topic: c.topic(), Items: make([]search.Item, len(groups))}
 	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: c.render(append(t.Notes, notes...)), SheetNotes: t.SheetNotes, Units: units}
 	for i, g := range groups {
 		item := search.Item{ID: g.id, Name: g.name, Reading: cell(g.rows[0], cols.reading), Payload: encodeRows(g.rows, cols.show, kinds)}
 		for _, column := range cols.search {
 			item.Columns = append(item.Columns, distinctValues(g.rows, column))
-		}
-		for n, column := range cols.show {
-			if kinds[n] == table.Text && !slices.Contains(cols.search, column) && !isAddress[n] {
-				item.Labels = append(item.Labels, distinctValues(g.rows, column)...)
-			}
 		}
 		for n, column := range cols.numbers {
 			item.Numbers = append(item.Numbers, sizes(distinctValues(g.rows, column), c.config.Numbers[n].Units))
@@ -111,20 +100,21 @@ func (c *Catalog) readItems(name string, content Content, filter *rowFilter) (se
 		summary.Rows += len(g.rows)
 	}
 
-	src.Numbers = c.numbers()
+	src.Numbers, src.TradeWords = c.numbers(), c.config.TradeWords
+	c.addColumns(&src, t, cols.show)
 	return src, summary, nil
 }
 
 // topic says what the catalog holds. Later sentences of a description often say what it is not for.
 func (c *Catalog) topic() string {
 	sentence, _, _ := strings.Cut(strings.ReplaceAll(c.config.Description, ". ", "。"), "。")
-	return c.config.Key + " " + c.config.Title + " " + sentence
+	return c.config.Key + " " + c.config.Title + " " + sentence + " " + c.config.Name
 }
 
 func (c *Catalog) numbers() []search.Number {
 	var numbers []search.Number
 	for _, column := range c.config.Numbers {
-		number := search.Number{Units: column.Units}
+		number := search.Number{Name: column.Key, Units: column.Units}
 		for _, class := range column.Classes {
 			number.Classes = append(number.Classes, search.Class{Words: class.Words, Min: class.Min, Max: class.Max})
 		}
@@ -199,21 +189,4 @@ func distinctValues(rows []table.Row, column int) []string {
 	}
 	slices.Sort(values)
 	return slices.Compact(values)
-}
-
-// sizes reads values such as 125, 125cc and 125/150. Others have no size.
-func sizes(values, units []string) []float64 {
-	var found []float64
-	for _, value := range values {
-		for part := range strings.SplitSeq(fold.Key(value), "/") {
-			number, ok := quantity.Number(part)
-			for i := 0; !ok && i < len(units); i++ {
-				number, ok = quantity.Number(strings.TrimSuffix(part, fold.Key(units[i])))
-			}
-			if size, err := strconv.ParseFloat(number, 64); ok && err == nil {
-				found = append(found, size)
-			}
-		}
-	}
-	return found
 }

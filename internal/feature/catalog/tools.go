@@ -17,7 +17,7 @@ func (c *Catalog) AddTools(s *madoguchi.Server) error {
 	pick, name := c.options.Language.Pick, cmp.Or(c.config.Title, c.config.Key)
 	searchErr := madoguchi.AddTool(s, madoguchi.Tool{
 		Name: c.config.SearchTool(), Title: fmt.Sprintf(pick("Search %s", "%sを検索"), name),
-		Description: c.describeSearch(), Category: "catalog", Fields: c.searchFields(),
+		Description: c.describeSearch(), Details: c.describeColumns, Category: "catalog", Fields: c.searchFields(),
 	}, retryOnDamage(c.search))
 	getErr := madoguchi.AddTool(s, madoguchi.Tool{
 		Name: c.config.GetTool(), Title: fmt.Sprintf(pick("Details from %s", "%sの詳細"), name),
@@ -32,6 +32,11 @@ func (c *Catalog) searchFields() []madoguchi.Field {
 	query.Title, query.MaxLength = c.options.Language.Pick("What are you looking for?", "お探しのもの"), search.MaxQueryLength
 	wordings.Title = c.options.Language.Pick("Other wordings", "ほかの言い方")
 	wordings.MaxLength, wordings.Items.MaxLength = search.MaxWordings, search.MaxQueryLength
+	filters, sortBy := &fields[2], &fields[3]
+	filters.MaxLength, sortBy.MaxLength = maxFilters, search.MaxQueryLength
+	column, is, isNot := &filters.Items.Fields[0], &filters.Items.Fields[1], &filters.Items.Fields[2]
+	column.MaxLength, is.MaxLength, isNot.MaxLength = search.MaxQueryLength, maxFilterValues, maxFilterValues
+	is.Items.MaxLength, isNot.Items.MaxLength = search.MaxQueryLength, search.MaxQueryLength
 	return fields
 }
 
@@ -44,9 +49,8 @@ func (c *Catalog) getFields() []madoguchi.Field {
 }
 
 func (c *Catalog) describeSearch() string {
-	text := fmt.Sprintf("%s Searches by name, in any spelling or script, also inside a whole sentence. "+
-		"other_wordings takes further ways to say the same thing, such as the formal name, and searches them in the same call. "+
-		"Up to %d matches come with their rows%s; more come as id and name only.", c.config.Description, maxDetailed, c.describeColumns())
+	text := c.config.Description + " Finds items by name in any spelling, or from a customer's sentence. Without query, lists them. " +
+		"All filters must hold of one row; min and max are inclusive, in the column's unit."
 	if len(c.config.Examples) > 0 {
 		text += ` Example queries: "` + strings.Join(c.config.Examples, `", "`) + `".`
 	}
@@ -56,10 +60,10 @@ func (c *Catalog) describeSearch() string {
 func (c *Catalog) describeGet() string {
 	return strings.TrimSpace(fmt.Sprintf("%s Returns one item's rows%s and the date of the data. "+
 		"Takes an id from %s, or a name in any spelling; a name that fits several items gives the candidates.",
-		c.config.Description, c.describeColumns(), c.config.SearchTool()))
+		c.config.Description, c.listColumns(), c.config.SearchTool()))
 }
 
-func (c *Catalog) describeColumns() string {
+func (c *Catalog) listColumns() string {
 	if len(c.config.Show) == 0 {
 		return ""
 	}

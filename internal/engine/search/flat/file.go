@@ -22,7 +22,7 @@ type Key [32]byte
 // Numbers are in the machine's byte order; in another order the size is wrong.
 const (
 	magic      = "madoguchi index\n"
-	maxTables  = 31
+	maxTables  = 63
 	sizeAt     = len(magic) + len(Key{})
 	extentsAt  = sizeAt + 8
 	headerSize = extentsAt + 16*maxTables

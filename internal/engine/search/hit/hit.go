@@ -15,6 +15,7 @@ type Hit struct {
 	Method      index.Method
 	Need        index.Need
 	Cost        uint8 // of a guess or a sound; less is surer
+	Swapped     bool  // its slip is two characters in the wrong order
 	Loose       bool  // it has the term's key but not its spelling
 	RealWord    bool  // it is guessed from a word that means something as it is
 	Quantity    uint8 // for a value of a Number, 1 + that Number

@@ -21,6 +21,7 @@ type analyser struct {
 type analysis struct {
 	occurrences []Occurrence
 	size        NameSize
+	particles   []int // the characters that positions do not count
 }
 
 func newAnalyser(words *lexicon.Lexicon, items []Item) *analyser {
@@ -92,12 +93,13 @@ func runEnd(text spell.Text, from int) int {
 // analyse returns the terms of a text, which are good until the next call.
 func (a *analyser) analyse(text spell.Text, reading string) *analysis {
 	all := &a.current
-	*all = analysis{occurrences: all.occurrences[:0]}
+	*all = analysis{occurrences: all.occurrences[:0], particles: all.particles[:0]}
 	read := spell.Parse(nil, reading)
 	oneRun := len(text) > 0 && text[0].Kind.Japanese() && runEnd(text, 0) == len(text)
 	for from := 0; from < len(text); {
 		to := runEnd(text, from)
 		if to > from+1 && beginsWithParticle(text, from) {
+			all.particles = append(all.particles, from)
 			from++
 		}
 		place := placeOf(text, from, to, all.size.Core == 0)
@@ -108,7 +110,7 @@ func (a *analyser) analyse(text spell.Text, reading string) *analysis {
 			all.add(a.compound(run, nil), place)
 		default:
 			whole := Occurrence{Term: a.term(run, ""), To: uint8(len(run)), Role: WholeUnit}
-			all.add(&analysis{[]Occurrence{whole}, NameSize{Whole: whole.To}}, place)
+			all.add(&analysis{occurrences: []Occurrence{whole}, size: NameSize{Whole: whole.To}}, place)
 		}
 		from = to
 	}
@@ -116,6 +118,7 @@ func (a *analyser) analyse(text spell.Text, reading string) *analysis {
 		all.occurrences = append(all.occurrences, Occurrence{Term: a.term(read, read.String()), To: all.size.Whole, Role: WholeUnit | Leads})
 	}
 	a.addInitials(all, text)
+	markDenied(all.occurrences, text, all.particles)
 	return all
 }
 
@@ -142,6 +145,10 @@ func (all *analysis) add(run *analysis, place Role) {
 		o.From += all.size.Whole
 		o.To += all.size.Whole
 		all.occurrences = append(all.occurrences, o)
+	}
+	start := int(all.size.Whole) + len(all.particles)
+	for _, particle := range run.particles {
+		all.particles = append(all.particles, start+particle)
 	}
 	all.size.Whole += run.size.Whole
 	if !place.Has(InBrackets) {

@@ -10,6 +10,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
 )
 
+// MaxNumbers is the most Numbers that a Source may have.
 const MaxNumbers = 255
 
 var errTooLarge = errors.New("the catalog is too large to index: it has over 4 GiB of text or 255 numbers")
@@ -18,8 +19,9 @@ var errTooLarge = errors.New("the catalog is too large to index: it has over 4 G
 type builder struct {
 	src *Source
 	*analyser
-	aliases aliases
-	numbers []numberTerms
+	questions bool // see Tables.OfQuestions
+	aliases   aliases
+	numbers   []numberTerms
 
 	texts       flat.ListsBuilder[byte]
 	sizes       []NameSize
@@ -66,17 +68,20 @@ func newBuilder(src *Source) (*builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{src: src, analyser: newAnalyser(words, src.Items), values: map[string][]Occurrence{}}
+	b := &builder{src: src, analyser: newAnalyser(words, src.Items), questions: asksQuestions(src.Items), values: map[string][]Occurrence{}}
 	for i := range src.Numbers {
 		b.numbers = append(b.numbers, b.numberTerms(i))
 	}
 	for i := range src.Items {
 		for len(b.naming) < len(src.Items[i].Columns) {
-			b.naming = append(b.naming, namesItems(src.Items, len(b.naming)))
+			b.naming = append(b.naming, !b.questions && namesItems(src.Items, len(b.naming)))
 		}
 	}
 	b.aliases = aliasesOf(src.Aliases, func(_ int, word spell.Text) uint32 { return b.phraseTerm(word) })
-	b.addTopic(src.Topic)
+	if !b.questions { // there, the topic is asked about like anything else
+		b.addTopic(src.Topic)
+		b.addTitles(src.Shown)
+	}
 	return b, nil
 }
 
@@ -107,6 +112,20 @@ func namesModels(items []Item) bool {
 	return 10*plain < len(items)
 }
 
+// ShortList is the most bytes that the distinct names of a short catalog take, with
+// their quotes and commas. That is some 1,500 of a model's tokens.
+const ShortList = 8 << 10
+
+func isShort(items []Item) bool {
+	seen, size := map[string]bool{}, 0
+	for i := 0; i < len(items) && size <= ShortList; i++ {
+		if name := items[i].Name; !seen[name] {
+			seen[name], size = true, size+len(name)+len(`"",`)
+		}
+	}
+	return size <= ShortList && len(items) <= ShortList
+}
+
 // at returns lists[i], or nothing where an item has fewer lists.
 func at[T any](lists [][]T, i int) []T {
 	if i < len(lists) {
@@ -120,8 +139,7 @@ func (b *builder) addItem(item *Item) {
 		b.texts.Rows = append(b.texts.Rows, text...)
 		b.texts.End()
 	}
-	b.text = spell.Parse(b.text, item.Name)
-	name := b.analyse(b.text, item.Reading)
+	name := b.analyse(b.parse(item.Name), item.Reading)
 	b.sizes = append(b.sizes, name.size)
 
 	rows := b.aliases.appendFor(append(b.occurrences.Rows, name.occurrences...), b.text, name.size)
@@ -135,15 +153,12 @@ func (b *builder) addItem(item *Item) {
 	field := uint8(readingField)
 	for column, values := range item.Columns {
 		for _, value := range values {
-			field = min(field, labelField-2) + 1
+			field = min(field, NumberField-2) + 1
 			for _, o := range b.columnTerms(column, value) {
 				o.Field = field
 				rows = append(rows, o)
 			}
 		}
-	}
-	for _, label := range item.Labels {
-		rows = b.appendLabel(rows, label)
 	}
 	for i, number := range b.numbers {
 		rows = number.appendFor(rows, at(item.Numbers, i))
@@ -154,11 +169,11 @@ func (b *builder) addItem(item *Item) {
 
 func (b *builder) columnTerms(column int, value string) []Occurrence {
 	if b.naming[column] {
-		return b.analyse(spell.Parse(b.text, value), "").occurrences
+		return b.analyse(b.parse(value), "").occurrences
 	}
 	found, ok := b.values[value]
 	if !ok {
-		for _, o := range b.analyse(spell.Parse(b.text, value), "").occurrences {
+		for _, o := range b.analyse(b.parse(value), "").occurrences {
 			if o.Role.Has(WholeUnit) {
 				b.terms[o.Term].Condition = true
 			}
@@ -170,24 +185,17 @@ func (b *builder) columnTerms(column int, value string) []Occurrence {
 	return found
 }
 
-// appendLabel adds a label, unless it is a figure or a sentence.
-func (b *builder) appendLabel(rows []Occurrence, label string) []Occurrence {
-	const longest = 16
-	text := spell.Parse(b.text, label)
-	if len(text) < 2 || len(text) > longest || text[0].Kind == spell.Digit {
-		return rows
-	}
-	return append(rows, Occurrence{Term: b.specialTerm(text, AsLabel, NeedsNothing), Field: labelField, Role: WholeUnit | Condition})
-}
-
 // write lays out the tables in the order of Read.
 func (b *builder) write() *flat.Writer {
 	w := new(flat.Writer)
 	flat.WriteTable(w, b.src.Meta)
 	b.texts.Write(w)
-	flat.WriteTable(w, idSlots(b.src.Items))
+	b.writeSlots(w)
 	flat.WriteTable(w, b.sizes)
 	flat.WriteTable(w, []bool{namesModels(b.src.Items)})
+	flat.WriteTable(w, []bool{isShort(b.src.Items)})
+	flat.WriteTable(w, []bool{b.questions})
+	flat.WriteTable(w, aboutText(b.src))
 	b.occurrences.Write(w)
 	postingsOf(&b.occurrences, len(b.terms)).Write(w)
 	b.countUses()
@@ -200,6 +208,7 @@ func (b *builder) write() *flat.Writer {
 	kanjiTable(b.kanjiReadings).Write(w)
 	b.readerTable().Write(w)
 	wordTable(b.words).Write(w)
+	b.writeColumns(w)
 	return w
 }
 

@@ -22,8 +22,13 @@ func (a *analyser) compound(run, reading spell.Text) *analysis {
 	c := new(analysis)
 	starts := make([]uint8, len(atoms)+1)
 	for i, atom := range atoms {
-		if starts[i+1] = starts[i]; atom.class != lexicon.Particle {
-			starts[i+1] += uint8(len(atom.text))
+		starts[i+1] = starts[i]
+		for range atom.text {
+			if atom.class == lexicon.Particle {
+				c.particles = append(c.particles, int(starts[i])+len(c.particles))
+			} else {
+				starts[i+1]++
+			}
 		}
 	}
 	c.size.Whole = starts[len(atoms)]
@@ -101,8 +106,11 @@ func (a *analyser) sequenceTerm(text spell.Text, atoms []atom, inside bool) uint
 }
 
 // addFragments adds the ends of a word that are words themselves: 電池 in
-// 乾電池, 卵 in 鶏卵. A proper name has no such parts: 京都 is not in 東京都.
+// 乾電池, 卵 in 鶏卵.
 func (a *analyser) addFragments(c *analysis, word atom, start uint8, place Role) {
+	if word.class == lexicon.Name {
+		a.addPartsOfName(c, word.text, start, place)
+	}
 	if word.class == lexicon.Name || word.class == lexicon.Person || word.class == lexicon.Particle {
 		return
 	}
@@ -128,6 +136,35 @@ func (a *analyser) addFragments(c *analysis, word atom, start uint8, place Role)
 		if !add(tail, cut, place&Closes) && cut >= shortestEnding && len(tail) >= shortestEnding && coined {
 			term := a.specialTerm(tail, ByEnding, NeedsNothing)
 			c.occurrences = append(c.occurrences, Occurrence{Term: term, From: start + uint8(cut), To: start + uint8(len(word.text)), Role: place&Closes | Fragment})
+		}
+	}
+}
+
+// addPartsOfName adds the words that make up a proper name which the dictionary
+// holds whole: 関西, 国際 and 空港. Each must have two characters or more, so 京都
+// is not in 東京都.
+func (a *analyser) addPartsOfName(c *analysis, name spell.Text, start uint8, place Role) {
+	const shortest = 2
+	isWord := func(part spell.Text) bool {
+		long := len(part) > shortest || len(part) == shortest && part.All(spell.Kanji)
+		return long && a.words.Is(part.Written(), lexicon.Noun, lexicon.Name, lexicon.Person)
+	}
+	for from := 0; from+shortest <= len(name) && len(name) >= 2*shortest; from++ {
+		for to := from + shortest; to <= len(name); to++ {
+			// What is left on either side is nothing, or long enough for a word.
+			fits := from != 1 && to != len(name)-1 && to-from < len(name)
+			cutAtWord := from == 0 && (isWord(name[to:]) || !name.Continues(to)) || to == len(name) && isWord(name[:from])
+			if part := name[from:to]; fits && isWord(part) && (cutAtWord || part.All(spell.Kanji)) {
+				role := Fragment
+				if from == 0 {
+					role |= place & Opens
+				}
+				if to == len(name) {
+					role |= place & Closes
+				}
+				term := a.term(part, a.words.Lookup(part.Written())[0].Reading)
+				c.occurrences = append(c.occurrences, Occurrence{Term: term, From: start + uint8(from), To: start + uint8(to), Role: role})
+			}
 		}
 	}
 }

@@ -1,11 +1,13 @@
 package index
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/lexicon"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/trie"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/words"
 )
 
 // FunctionWord is a word of the language, not of the catalog.
@@ -31,14 +33,10 @@ const (
 	Unit                       // of one of the catalog's numbers
 	Era
 	YearMark
-	AtLeast
-	AtMost
-	Above
-	Below
 )
 
 // These lists hold what is not taken from the dictionary: short words, set phrases
-// and English. They never hold a trade's own words.
+// and English. The words of trade are data, in package words.
 const (
 	particles = `の は が を に で と も へ や か ね よ な には では とは にも なら です でした でしょう だ だった だと みたい らしい
 		a an the of for to in on at by from with about and or is are was were be do does did`
@@ -51,14 +49,12 @@ const (
 		i im id me my we our you your it its this that these those there what whats which where when how
 		much many can could would should will have has had want need like looking look find show tell know
 		please get got any some all anything something one ones also just still if whether available not no hi hello thanks old new used`
-	requests = `価格 値段 料金 金額 費用 相場 見積 在庫 取扱 買取 査定 売却 購入 販売 注文 予約 処分 商品
-		製品 情報 詳細 方法 方 検索 希望 確認 中古 新品 何 私 僕 系 等 類 製 用 シリーズ
-		モデル タイプ メーカー price prices cost costs quote stock buy sell selling order model models type types kind kinds`
+	requests = `情報 詳細 方法 方 検索 希望 確認 何 私 僕 系 等 類 製 用 type types kind kinds`
 	listings = `一覧 全部 全て 種類 リスト メニュー ラインナップ ラインアップ list lineup`
 	counters = `万 千 億 円 個 台 本 枚 冊 人 名 回 件 点 箱 袋 缶 杯 歳 才 日 月 ヶ月 か月 週 時 分 秒 度 倍 割 階 個分 人前 切れ 粒 匹 脚 皿 パック キロ グラム
 		センチ ミリ メートル リットル インチ km m cm mm kg g mg l ml kcal yen`
 	eras      = `令和 平成 昭和 大正 明治`
-	yearMarks = `年 年式 年製 年型 年版 年度 年代 年頃 年モデル 式`
+	yearMarks = `年 年度 年代 年頃`
 )
 
 // grammar returns the function words: those above, the dictionary's, and the
@@ -84,10 +80,20 @@ func (b *builder) grammar() *trie.Builder[FunctionWord] {
 	}
 	lists := [...]string{
 		Particle: particles, Ending: endings, Predicate: predicates, Doing: doings, FreeWord: freeWords, Request: requests, Listing: listings,
-		Counter: counters, Era: eras, YearMark: yearMarks, AtLeast: "以上", AtMost: "以下 以内 まで", Above: "超", Below: "未満",
+		Counter: counters, Era: eras, YearMark: yearMarks,
 	}
 	for kind, list := range lists {
 		for word := range strings.FieldsSeq(list) {
+			text = spell.Parse(text, word)
+			add(FunctionWord{Kind: WordKind(kind)})
+		}
+	}
+	asking := words.Trade
+	if b.questions {
+		asking = words.Question
+	}
+	for kind, list := range [...][]string{Request: slices.Concat(asking.All(), b.src.TradeWords), YearMark: words.Year.All()} {
+		for _, word := range list {
 			text = spell.Parse(text, word)
 			add(FunctionWord{Kind: WordKind(kind)})
 		}

@@ -4,15 +4,21 @@
 // spelling of each word. So a query needs no dictionary: it only walks a trie.
 package index
 
+import "github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
+
 // Source is everything that an index is built from.
 type Source struct {
 	Items []Item
 
+	// Shown are the columns that can be filtered and sorted by.
+	Shown   []filter.Source
 	Numbers []Number
 	Aliases []Alias
 	// Topic says what the catalog holds. Its nouns (バイク in 買取対象のバイク)
 	// are not taken for the name of something that the catalog lacks.
 	Topic string
+	// TradeWords are added to words.Trade: they ask about the goods and name none.
+	TradeWords []string
 	// Meta is the caller's own data, given back by Index.Meta.
 	Meta []byte
 }
@@ -27,15 +33,15 @@ type Item struct {
 	Columns [][]string
 	// Numbers holds the item's values for each of Source.Numbers.
 	Numbers [][]float64
-	// Labels are values of columns that are shown but not searched. One finds its
-	// items only when it is the whole query and nothing else matches.
-	Labels []string
+	// Rows is how many rows it has in Source.Shown. 0 stands for 1.
+	Rows int
 	// Payload is the caller's own data, given back by Index.Entries.
 	Payload []byte
 }
 
 // Number is a numeric column that a query can narrow by.
 type Number struct {
+	Name    string
 	Units   []string // such as cc
 	Classes []Class
 }

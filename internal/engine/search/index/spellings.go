@@ -109,6 +109,7 @@ func (v *vocabulary) spellTerm(term uint32, text spell.Text, reading string) {
 	case text.All(spell.Katakana):
 		v.sounds.Add(text.Sound(), Spelling{Term: term, Method: BySound})
 		v.spellLiaison(term, text)
+		v.spellLongEnding(term, text)
 	case text.Count(spell.Kanji) > 0:
 		kind = spell.Kanji
 		v.spellKanji(term, text, reading, need)
@@ -178,6 +179,20 @@ func (v *vocabulary) spellLiaison(term uint32, text spell.Text) {
 			v.spellAs(term, text[:i].String()+rest, ByVariant, NeedsNothing)
 			v.spellAs(term, text[:i+1].String()+rest, ByVariant, NeedsNothing)
 		}
+	}
+}
+
+// spellLongEnding adds a loanword without its last long mark, or with one: サーバー
+// and サーバ. Longer words need none, as their key alone tells them from others.
+func (v *vocabulary) spellLongEnding(term uint32, text spell.Text) {
+	const shortest, shortKey = 3, len("サバ")
+	if len(text) < shortest || len(text.Key()) > shortKey {
+		return
+	}
+	if bare, long := strings.CutSuffix(text.String(), "ー"); !long {
+		v.spellAs(term, bare+"ー", ByVariant, NeedsNothing)
+	} else if len(text) > shortest {
+		v.spellAs(term, bare, ByVariant, NeedsNothing)
 	}
 }
 

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/flat"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/trie"
@@ -13,11 +14,17 @@ import (
 // Tables is an open index file.
 type Tables struct {
 	Meta  flat.Table[byte]
-	texts flat.Lists[byte]   // the id, the name and the payload of each item
-	ids   flat.Table[idSlot] // sorted
+	texts flat.Lists[byte] // the id, the name and the payload of each item
+	ids   flat.Table[slot] // sorted
+	names flat.Table[slot] // sorted
 	Sizes flat.Table[NameSize]
 	// OfModels is set if the names are those of models, which do not say what a thing is.
 	OfModels bool
+	// Short is set if all the names take at most ShortList bytes, so that a reply can list them.
+	Short bool
+	// OfQuestions is set if the names are questions, as in a FAQ.
+	OfQuestions bool
+	about       flat.Table[byte]
 
 	Occurrences flat.Lists[Occurrence] // by item
 	Postings    flat.Lists[uint32]     // the items of each term
@@ -33,27 +40,38 @@ type Tables struct {
 	Kanji      flat.Lists[KanjiReading] // from FirstKanji to LastKanji
 	Readers    trie.Trie[rune]          // the catalog's kanji, by the keys of their readings
 	dictionary flat.Lists[wordHash]     // by bucket
+
+	Rows          *filter.Table
+	privateTitles flat.Lists[byte] // by Number: its name and units, or nothing if it is shown
+	labels        labelTables
 }
 
 // Read takes the tables of a file that Build made.
 func Read(f *flat.File) *Tables {
 	return &Tables{
-		Meta:        flat.ReadTable[byte](f),
-		texts:       flat.ReadLists[byte](f),
-		ids:         flat.ReadTable[idSlot](f),
-		Sizes:       flat.ReadTable[NameSize](f),
-		OfModels:    first(flat.ReadTable[bool](f)),
-		Occurrences: flat.ReadLists[Occurrence](f),
-		Postings:    flat.ReadLists[uint32](f),
-		Terms:       flat.ReadTable[TermFacts](f),
-		Values:      flat.ReadLists[float64](f),
-		Numbers:     flat.ReadTable[uint32](f),
-		Spellings:   trie.Read[Spelling](f),
-		Sounds:      trie.Read[Spelling](f),
-		Grammar:     trie.Read[FunctionWord](f),
-		Kanji:       flat.ReadLists[KanjiReading](f),
-		Readers:     trie.Read[rune](f),
-		dictionary:  flat.ReadLists[wordHash](f),
+		Meta:          flat.ReadTable[byte](f),
+		texts:         flat.ReadLists[byte](f),
+		ids:           flat.ReadTable[slot](f),
+		names:         flat.ReadTable[slot](f),
+		Sizes:         flat.ReadTable[NameSize](f),
+		OfModels:      first(flat.ReadTable[bool](f)),
+		Short:         first(flat.ReadTable[bool](f)),
+		OfQuestions:   first(flat.ReadTable[bool](f)),
+		about:         flat.ReadTable[byte](f),
+		Occurrences:   flat.ReadLists[Occurrence](f),
+		Postings:      flat.ReadLists[uint32](f),
+		Terms:         flat.ReadTable[TermFacts](f),
+		Values:        flat.ReadLists[float64](f),
+		Numbers:       flat.ReadTable[uint32](f),
+		Spellings:     trie.Read[Spelling](f),
+		Sounds:        trie.Read[Spelling](f),
+		Grammar:       trie.Read[FunctionWord](f),
+		Kanji:         flat.ReadLists[KanjiReading](f),
+		Readers:       trie.Read[rune](f),
+		dictionary:    flat.ReadLists[wordHash](f),
+		Rows:          filter.Read(f),
+		privateTitles: flat.ReadLists[byte](f),
+		labels:        readLabels(f),
 	}
 }
 
@@ -70,7 +88,8 @@ const (
 // Stored returns one of an item's texts. It is the file's own memory.
 func (t *Tables) Stored(item, which uint32) []byte { return t.texts.Get(item*textsPerItem + which) }
 
-type idSlot struct{ hash, item uint32 }
+// slot finds an item by the hash of a text.
+type slot struct{ hash, item uint32 }
 
 // NameSize is the length of a name without its particles, and of the part
 // outside brackets.
@@ -88,7 +107,6 @@ type Occurrence struct {
 const (
 	NameField    = 0
 	readingField = 1
-	labelField   = 254
 	NumberField  = 255
 )
 
@@ -97,12 +115,14 @@ const (
 type Role uint8
 
 const (
-	Opens      Role = 1 << iota // it begins a unit
-	Closes                      // it ends a unit, but for a model number or a suffix such as 市
-	Leads                       // it begins the name, or one of a list of names
-	InBrackets                  // it is inside brackets
-	Fragment                    // it is cut out of a word
-	Condition                   // it describes the item but does not name it
+	Opens        Role = 1 << iota // it begins a unit
+	Closes                        // it ends a unit, but for a model number or a suffix such as 市
+	Leads                         // it begins the name, or one of a list of names
+	InBrackets                    // it is inside brackets
+	Fragment                      // it is cut out of a word
+	Condition                     // it describes the item but does not name it
+	DeniedAfter                   // a word such as 不可 or なし follows it
+	DeniedBefore                  // it follows a prefix such as 非
 
 	WholeUnit = Opens | Closes
 )
@@ -160,7 +180,6 @@ const (
 	ByHomophone
 	ByOtherReading
 	ByTypo
-	AsLabel
 )
 
 // Guess reports whether the customer may well have meant something else.
@@ -169,7 +188,7 @@ func (w Method) Guess() bool { return w >= ByAbbreviation }
 func (w Method) String() string {
 	return [...]string{"as written", "by its reading", "as a variant spelling", "by its sound in the other script",
 		"as an abbreviation", "as a clipped word", "as the beginning of a word", "as the end of a word", "as other kanji of the same sound",
-		"as another reading of its kanji", "as a typo", "as written"}[w]
+		"as another reading of its kanji", "as a typo"}[w]
 }
 
 // Need is what a term found in a query needs before it counts for an item.

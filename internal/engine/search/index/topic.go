@@ -1,6 +1,7 @@
 package index
 
 import (
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/lexicon"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
 )
@@ -28,4 +29,25 @@ func (a *analyser) addTopic(topic string) {
 			}
 		}
 	}
+}
+
+// addTitles makes terms of the titles of columns, which name no item either: the 1000部 of A4 両面 1000部.
+func (a *analyser) addTitles(columns []filter.Source) {
+	for _, column := range columns {
+		if title := spell.Parse(nil, filter.BareTitle(column.Name)); len(title) > 1 {
+			term := a.phraseTerm(title)
+			a.terms[term].Topic = true
+		}
+	}
+}
+
+// About returns the topic and the titles of the columns, as spell.Text.Written gives them.
+func (t *Tables) About() string { return string(t.about.Slice(0, t.about.Len())) }
+
+func aboutText(src *Source) []byte {
+	about := spell.Parse(nil, src.Topic).Written()
+	for _, column := range src.Shown {
+		about += " " + spell.Parse(nil, column.Name).Written()
+	}
+	return []byte(about)
 }

@@ -41,7 +41,6 @@ const (
 	Sure      Certainty = iota
 	Scattered           // the parts of a model code lie apart in the name
 	Guessed
-	Labelled // only by a column that is not searched
 )
 
 // Evidence is what speaks for an item.
@@ -61,6 +60,11 @@ type Evidence struct {
 	Conditions int  // values of other columns
 	Sizes      int  // those of them that are numbers or classes
 	stated     bool // one of which has its unit
+
+	negated      bool // the item denies what the query affirms, or the reverse
+	otherFigures bool // a number is found only as a slip for another
+	otherLetters bool // or a model code, but for one with two letters swapped
+	topical      int  // see topicalWeight; only in a FAQ
 
 	arrangement
 	Stretches      int // unbroken in the query and the item alike
@@ -119,10 +123,13 @@ func (j *Judge) weighStretch(stretch []link, e *Evidence) {
 		h := stretch[i].hit
 		e.Covered.Add(&h.Span)
 		e.Method = max(e.Method, h.Method)
-		if h.Method == index.AsLabel {
-			e.Certainty = Labelled
-		} else if h.Method.Guess() {
+		if h.Method.Guess() {
 			e.Certainty, e.Cost = Guessed, e.Cost+max(int(h.Cost), hit.SlipCost)
+		}
+		e.negated = e.negated || j.negates(&stretch[i])
+		if h.Method == index.ByTypo && h.Cost > 0 && j.IsCode(h.From) {
+			isNumber := j.Text[h.From].Kind == spell.Digit
+			e.otherFigures, e.otherLetters = e.otherFigures || isNumber, e.otherLetters || !isNumber && !h.Swapped
 		}
 		weight += h.Weight
 		anchored = anchored || !h.Filler && (h.Need == index.NeedsNothing || len(stretch) > 1)

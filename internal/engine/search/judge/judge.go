@@ -8,6 +8,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/match"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/parse"
@@ -47,6 +48,9 @@ func (j *Judge) Weigh(size index.NameSize) Evidence {
 	j.link()
 	e := j.weigh()
 	j.measure(&e, size)
+	if j.OfQuestions {
+		e.topical = j.topicalWeight()
+	}
 	return e
 }
 
@@ -60,4 +64,14 @@ func (j *Judge) EvidenceFor(item uint32) Evidence {
 // typo. It may as well be another model, which is not listed.
 func (j *Judge) CorrectsCode() bool {
 	return slices.ContainsFunc(j.links, func(l link) bool { return l.hit.Method == index.ByTypo && j.IsCode(l.hit.From) })
+}
+
+// InNames returns those of some characters that lie on a word of any item's name.
+func (j *Judge) InNames(covered *hit.Span) (names hit.Span) {
+	for i := range j.Hits {
+		if h := &j.Hits[i]; covered.Contains(&h.Span) && !h.OpenLeft && !h.OpenRight && j.Terms.At(h.Term).Named {
+			names.Add(&h.Span)
+		}
+	}
+	return names
 }

@@ -16,6 +16,9 @@ type Leftovers struct {
 	UnknownName bool // and is no common noun, so likely a name
 	Follows     bool // one comes after a word that is explained
 	Conflict    bool // one is a value of a column that the item does not have
+	unheardOf   bool // one is a subject that no question of a FAQ mentions
+
+	next neighbours
 
 	AtName, AtAny Closeness // to the words that may be in the name, and to all that are explained
 }
@@ -31,6 +34,13 @@ type Closeness struct {
 
 	properNoun bool // one that is near is a proper noun
 	code       bool // or a model number or a Latin word
+}
+
+// CastsDoubt reports whether the words may be about something other than a match
+// of some fit. Only a remark in a phrase of its own, beside a whole name, is not.
+func (d *Leftovers) CastsDoubt(fit Fit) bool {
+	isRemark := fit >= AsCore && d.AtName.Near == 0 && !d.AtName.owned && !d.Conflict
+	return d.Some && !isRemark || d.next.joined
 }
 
 // LeftoversOf sums up the words that lie outside some characters of the query.
@@ -51,9 +61,11 @@ func (j *Judge) LeftoversOf(covered *hit.Span) Leftovers {
 		d.Conflict = d.Conflict || j.Hits.Any(func(h *hit.Hit) bool {
 			return h.From == from && h.To == to && !h.Method.Guess() && j.Terms.At(h.Term).Condition
 		})
+		d.unheardOf = d.unheardOf || j.OfQuestions && j.isUnheardOf(from, to)
 		j.approach(&d.AtName, &names, from, to, known)
 		j.approach(&d.AtAny, &all, from, to, known)
 	})
+	d.next = j.neighboursOf(covered, &names.Span)
 	return d
 }
 
@@ -105,19 +117,30 @@ func (j *Judge) approach(c *Closeness, others *area, from, to int, known index.W
 }
 
 // headWeight is how much a word that ends a compound speaks against the name
-// before it. It is little for a likely remark: what is done with the thing
-// (掃除機修理), or any word in kanji after a place (鎌倉方面) or a model (モンキー不動車).
+// before it. It is little for a likely remark.
 func (j *Judge) headWeight(from, to int) int {
-	word := j.Text[from:to]
-	inKanji := word[0].Kind == spell.Kanji
-	afterPlace := from >= 2 && j.Marks[from-2].Starts && j.Text[from-1].Kind == spell.Kanji && j.DictionaryClass(j.Text[from-2:from]) == index.ProperNoun
+	weight := hit.WeightOf(j.Text[from:to])
 	switch {
-	case inKanji && afterPlace:
+	case j.followsPlace(from):
 		return hit.KanjiWeight
-	case inKanji && j.OfModels, j.DictionaryClass(word) == index.ActionNoun:
-		return min(hit.WeightOf(word), hit.ShortName)
+	case j.isRemark(from, to):
+		return min(weight, hit.ShortName)
 	}
-	return hit.WeightOf(word)
+	return weight
+}
+
+// isRemark reports whether a word that ends a compound likely leaves it the same thing: it
+// says what is done with it (掃除機修理), or is in kanji after a place (鎌倉方面) or a model (モンキー不動車).
+func (j *Judge) isRemark(from, to int) bool {
+	afterModel := j.OfModels && j.Text[from].Kind == spell.Kanji
+	return afterModel || j.followsPlace(from) || j.DictionaryClass(j.Text[from:to]) == index.ActionNoun
+}
+
+func (j *Judge) followsPlace(i int) bool {
+	if i < 2 || !j.Marks[i-2].Starts || !j.Text[i-1:i+1].All(spell.Kanji) {
+		return false
+	}
+	return j.DictionaryClass(j.Text[i-2:i]) == index.ProperNoun
 }
 
 // namesNothing reports whether a word that is left over is no cause for doubt after all.

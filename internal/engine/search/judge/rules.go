@@ -11,7 +11,10 @@ import (
 // and the closer that lies to the part that it does explain, the more fully the
 // query must name it.
 func Stages() []Stage {
+	lookAlikes := lookAlikeRules()
 	return []Stage{
+		{questionRules(), func(f *facts) bool { return f.judge.OfQuestions }},
+		{lookAlikes, anyApplies(lookAlikes)},
 		{unanchoredRules(), func(f *facts) bool { return !f.Anchored && f.Conditions == 0 }},
 		{conditionRules(), func(f *facts) bool { return !f.Anchored }},
 		{oneKanjiRules(), isOneKanjiOfAWord},

@@ -6,48 +6,27 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"sync"
-	_ "unsafe" // for go:linkname
-	"weak"
 
 	"github.com/ikawaha/kagome-dict/dict"
-	_ "github.com/ikawaha/kagome-dict/ipa" // holds loadDict
+	"github.com/ikawaha/kagome-dict/ipa"
 	"github.com/ikawaha/kagome/v2/tokenizer"
 )
 
-// loadDict stands in for ipa.Dict, which keeps its 140 MiB until the process ends.
-//
-//go:linkname loadDict github.com/ikawaha/kagome-dict/ipa.loadDict
-func loadDict(full bool) *dict.Dict
-
-// Lexicon is the dictionary. Its memory is freed when it is dropped.
+// Lexicon is the dictionary.
 type Lexicon struct {
 	dict      *dict.Dict
 	tokenizer *tokenizer.Tokenizer
 }
 
-// inUse lets catalogs that are indexed together share one copy, without keeping it alive.
-var inUse struct {
-	sync.Mutex
-	weak.Pointer[Lexicon]
-}
-
-// Load unpacks the dictionary, which takes about half a second, unless it is
-// still in memory.
+// Load returns the dictionary. The first call unpacks it, which takes about half a
+// second and 140 MiB that stay until the process ends. So a server indexes in a child process.
 func Load() (*Lexicon, error) {
-	inUse.Lock()
-	defer inUse.Unlock()
-	if l := inUse.Value(); l != nil {
-		return l, nil
-	}
-	d := loadDict(true)
+	d := ipa.Dict()
 	t, err := tokenizer.New(d, tokenizer.OmitBosEos())
 	if err != nil {
 		return nil, fmt.Errorf("load the dictionary: %w", err)
 	}
-	l := &Lexicon{d, t}
-	inUse.Pointer = weak.Make(l)
-	return l, nil
+	return &Lexicon{d, t}, nil
 }
 
 // Class is a part of speech.

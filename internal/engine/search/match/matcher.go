@@ -6,6 +6,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/parse"
@@ -74,6 +76,15 @@ func (m *Matcher) FindOtherScripts(parsed parse.Sentence, hits hit.List) hit.Lis
 	m.findRomaji()
 	m.findSounds()
 	return m.hits
+}
+
+// FindWhole returns the terms that the whole of a text spells, in any script.
+func (m *Matcher) FindWhole(text spell.Text) hit.List {
+	m.FindSpellings(text)
+	m.MarkRuns()
+	m.findRomaji()
+	m.findSounds()
+	return slices.DeleteFunc(m.hits, func(h hit.Hit) bool { return h.From > 0 || h.To < len(text) })
 }
 
 // FindUnfinished adds the terms that begin with the end of the query, and tells where they begin.

@@ -12,6 +12,9 @@ import (
 // prune drops the hits that can count for no item, and puts the rest in the order
 // in which an item should try them: the longest first.
 func (m *Matcher) prune() {
+	if m.Closed != (hit.Span{}) {
+		m.hits = slices.DeleteFunc(m.hits, func(h hit.Hit) bool { return m.IsClosed(&h) })
+	}
 	m.dropChanceHits()
 	starts, ends := m.chainHits()
 	longestFirst := func(h *hit.Hit) int {
@@ -94,8 +97,6 @@ func (m *Matcher) dropChanceHits() {
 // which may be inside a word that is explained without it.
 func (m *Matcher) isChance(h *hit.Hit, inside bool) bool {
 	switch kind, length := m.Text[h.From].Kind, h.To-h.From; {
-	case h.Method == index.AsLabel:
-		return h.Loose || !m.IsWholeQuery(h)
 	case h.Method == index.AsWritten:
 		open := !m.Marks[h.From].Starts || !m.Marks[h.To].Ends
 		return inside && kind.Kana() && length == 1 || kind == spell.Letter && open && m.OnFiller(h)

@@ -35,6 +35,7 @@ type typoState struct {
 	i, depth     int
 	label        rune
 	cost, budget int
+	swapped      bool
 }
 
 // findTypos finds the terms that text[from:to], or its beginning, is a slip for, at up to some cost.
@@ -144,6 +145,7 @@ func (w *typoWalk) slip(at typoState, typed rune, next int) {
 	}
 	if then := at; at.i+1 < len(w.run) && w.run[at.i].R != w.run[at.i+1].R &&
 		w.advance(&then, spell.LabelOf(w.run[at.i+1].R, then.label)) && w.advance(&then, spell.LabelOf(w.run[at.i].R, then.label)) {
+		then.swapped = true
 		try(then, at.i+2, hit.SwapCost)
 	}
 }

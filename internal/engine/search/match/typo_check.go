@@ -14,7 +14,8 @@ func (w *typoWalk) add(at typoState) {
 		return
 	}
 	h := w.guess(at.i, index.ByTypo, at.cost)
-	if at.cost > hit.EditCost && w.isCompound(&h) {
+	h.Swapped = at.swapped
+	if at.cost > hit.EditCost && w.isCompound(&h) || at.cost > hit.SlipCost && w.isTwoRealWords(&h) {
 		return
 	}
 	h.RealWord = w.KanaClass(h.From, h.To) != index.UnknownWord
@@ -36,6 +37,18 @@ func (w *typoWalk) isCompound(h *hit.Hit) bool {
 	return w.hits.Any(func(first *hit.Hit) bool {
 		return first.Method == index.AsWritten && first.From == h.From && first.To < h.To-2 && w.KanaClass(first.To, h.To) != index.UnknownWord
 	})
+}
+
+// isTwoRealWords reports whether a hit lies on two nouns of the dictionary, and so
+// means what it says: ロールケーキ is no slip for ホールケーキ.
+func (w *typoWalk) isTwoRealWords(h *hit.Hit) bool {
+	const shortest = 3
+	for cut := h.From + shortest; cut+shortest <= h.To; cut++ {
+		if w.KanaClass(h.From, cut) >= index.CommonNoun && w.KanaClass(cut, h.To) >= index.CommonNoun {
+			return true
+		}
+	}
+	return false
 }
 
 // leavesEnough reports whether enough of a word is right to tell what was meant.

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -106,7 +105,8 @@ func (s *Parser) readQuantity(from, to int, value float64) int {
 	end := 0
 	s.eachFunctionWord(after, func(unitEnd int, word index.FunctionWord) {
 		if word.Kind == index.Unit && (s.Text[unitEnd-1].Kind != spell.Letter || !s.Text.Continues(unitEnd)) {
-			end = max(end, s.addSize(from, unitEnd, uint32(word.Number), value))
+			s.addSize(from, unitEnd, uint32(word.Number), value)
+			end = max(end, unitEnd)
 		}
 	})
 	if end > 0 {
@@ -145,37 +145,19 @@ func (s *Parser) readCount(from, to int) int {
 	return to
 }
 
-// addSize adds a number with its unit and perhaps a bound (400cc以下), and returns its end.
-func (s *Parser) addSize(from, to int, number uint32, value float64) int {
+// addSize adds a hit for a number with its unit.
+func (s *Parser) addSize(from, to int, number uint32, value float64) {
 	const nominal = 0.02 // how far a stated size may be from the one in the catalog: 124cc is 125cc
-	word, end := s.functionWord(to, index.AtLeast, index.AtMost, index.Above, index.Below)
-	if end == 0 {
-		if !s.addRange(from, to, number, value, value) {
-			s.addRange(from, to, number, value*(1-nominal), value*(1+nominal))
-		}
-		return to
+	if !s.addRange(from, to, number, value, value) {
+		s.addRange(from, to, number, value*(1-nominal), value*(1+nominal))
 	}
-	low, high := math.Inf(-1), math.Inf(1)
-	switch word.Kind {
-	case index.AtLeast:
-		low = value
-	case index.Above:
-		low = math.Nextafter(value, high)
-	case index.Below:
-		high = math.Nextafter(value, low)
-	default:
-		high = value
-	}
-	s.addRange(from, end, number, low, high)
-	return end
 }
 
 // addRange adds a hit for the values of a Number between two bounds, and reports whether there are any.
 func (s *Parser) addRange(from, to int, number uint32, low, high float64) bool {
-	first := s.Values.Search(number, func(v float64) bool { return v < low })
-	end := s.Values.Search(number, func(v float64) bool { return v <= high })
+	first, end := s.TermsBetween(number, low, high)
 	if first < end {
-		s.hits.Add(hit.Hit{From: from, To: to, Term: s.Numbers.At(number) + first, Terms: end - first, Quantity: uint8(int(number) + 1)})
+		s.hits.Add(hit.Hit{From: from, To: to, Term: first, Terms: end - first, Quantity: uint8(int(number) + 1)})
 	}
 	return first < end
 }

@@ -19,9 +19,11 @@ type Parser struct {
 func New(t *index.Tables) *Parser { return &Parser{Sentence: Sentence{Tables: t}} }
 
 // Parse reads a query in which some terms are already found. The hits that it
-// returns are those and the query's sizes. The sentence is good until the next call.
-func (s *Parser) Parse(query string, text spell.Text, hits hit.List) (Sentence, hit.List) {
-	s.Query, s.Text, s.hits = query, text, hits
+// returns are those and the query's sizes. The closed characters are taken by
+// conditions. The sentence is good until the next call.
+func (s *Parser) Parse(query string, text spell.Text, closed hit.Span, hits hit.List) (Sentence, hit.List) {
+	s.Query, s.Text, s.Closed, s.hits = query, text, closed, hits
+	s.dropClosedHits()
 	s.readSentence()
 	return s.Sentence, s.hits
 }
@@ -39,19 +41,20 @@ func (s *Parser) MarkUnfinished(starts hit.Span) {
 // readSentence marks where the words of the query begin and end, and which of
 // them name nothing. Words are never cut at a particle that lies inside a term.
 func (s *Parser) readSentence() {
-	s.Marks, s.Listing = s.Marks[:0], false
-	for i := range len(s.Text) + 1 {
-		edge := !s.Text.Continues(i)
-		s.Marks = append(s.Marks, Mark{Starts: edge, Ends: edge})
-	}
+	s.MarkRuns()
+	s.markClosed()
 	for from := 0; from < len(s.Text); {
-		to := s.Text.RunEnd(from)
-		switch s.Text[from].Kind {
-		case spell.Hiragana:
+		to := from + 1
+		for s.Text.Continues(to) && s.Closed.Has(to) == s.Closed.Has(from) {
+			to++
+		}
+		switch kind := s.Text[from].Kind; {
+		case s.Closed.Has(from):
+		case kind == spell.Hiragana:
 			s.readHiragana(from, to)
-		case spell.Letter:
+		case kind == spell.Letter:
 			s.readLatin(from, to)
-		case spell.Digit:
+		case kind == spell.Digit:
 			to = s.readNumber(from, to)
 		default:
 			s.readRequests(from, to)
@@ -59,12 +62,31 @@ func (s *Parser) readSentence() {
 		}
 		from = to
 	}
+	s.markClosed() // a word next to them may have run over
 	s.preferSizes()
 	s.markDivisions()
 	for i := 1; i < len(s.Text); i++ {
 		if s.Marks[i].Phrase = s.Marks[i-1].Phrase; s.beginsPhrase(i) {
 			s.Marks[i].Phrase++
 		}
+	}
+}
+
+// markClosed makes conditions play the part of particles: they name nothing, and end a phrase.
+func (s *Parser) markClosed() {
+	if s.Closed == (hit.Span{}) {
+		return
+	}
+	for i := range s.Text {
+		if s.Closed.Has(i) {
+			s.setWord(i, i+1, ParticlePart)
+		}
+	}
+}
+
+func (s *Parser) dropClosedHits() {
+	if s.Closed != (hit.Span{}) {
+		s.hits = slices.DeleteFunc(s.hits, func(h hit.Hit) bool { return s.IsClosed(&h) })
 	}
 }
 

@@ -6,6 +6,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
@@ -18,8 +19,9 @@ type Sentence struct {
 	*index.Tables // the index that it was read against
 	Query         string
 	Text          spell.Text
-	Marks         []Mark // one for each character, and one for the end
-	Listing       bool   // the query asks for a list
+	Marks         []Mark   // one for each character, and one for the end
+	Listing       bool     // the query asks for a list
+	Closed        hit.Span // taken by conditions, so that no hit may lie there
 }
 
 // Mark is what the sentence makes of one position of the query.
@@ -43,6 +45,21 @@ const (
 
 // Names reports whether a character may belong to a name.
 func (p Part) Names() bool { return p <= optionalPart }
+
+// MarkRuns takes each run of one script for a word that names something.
+func (s *Sentence) MarkRuns() {
+	s.Marks, s.Listing = s.Marks[:0], false
+	for i := range len(s.Text) + 1 {
+		edge := !s.Text.Continues(i)
+		s.Marks = append(s.Marks, Mark{Starts: edge, Ends: edge})
+	}
+}
+
+// IsClosed reports whether a hit lies on characters that a condition has taken.
+func (s *Sentence) IsClosed(h *hit.Hit) bool {
+	span := hit.SpanOf(h.From, h.To)
+	return s.Closed.Overlaps(&span)
+}
 
 // Quote returns characters of the query as they were typed.
 func (s *Sentence) Quote(from, to int) string { return s.Query[s.Text[from].From:s.Text[to-1].To] }
@@ -167,4 +184,14 @@ func (s *Sentence) Ignored(covered *hit.Span) []string {
 	})
 	flush()
 	return words
+}
+
+// EndsVerbalNoun reports whether a character, though marked as a verb's, is the
+// one kana that makes a noun of it: 南向き, or the 食べ of 食べ放題.
+func (s *Sentence) EndsVerbalNoun(i int) bool {
+	if i == 0 || s.Marks[i].Part != VerbPart || s.Text[i-1].Kind != spell.Kanji {
+		return false
+	}
+	inflected := s.Text.Continues(i+1) && !strings.ContainsRune("でのがはをと", s.Text[i+1].Written())
+	return !inflected && strings.ContainsRune("きぎしじちびみりえけげせべめれ", s.Text[i].Written())
 }

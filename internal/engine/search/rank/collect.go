@@ -44,10 +44,10 @@ type group struct {
 	named         bool      // a match was found by its name
 }
 
-// uncertain reports whether the matches rest on a guess, or leave over a word
-// that lies close to their names or belongs to other items.
-func (g *group) uncertain() bool {
-	return g.certainty == judge.Guessed || g.certainty == judge.Scattered || g.leftovers.AtName.Near > 0 || g.leftovers.Conflict
+// uncertain reports whether the matches rest on a guess, or may be only a part of what is asked for.
+func (g *group) uncertain(ofQuestions bool) bool {
+	slight := !g.firm || g.named && g.fit == judge.AsModifier
+	return g.certainty != judge.Sure || slight || g.leftovers.CastsDoubt(g.fit) || ofQuestions && g.leftovers.Some
 }
 
 const (
@@ -142,7 +142,7 @@ func (rk *Ranker) place(item uint32, limit int) int {
 		leftOver = index.NameSize{}
 	}
 	if v.ranking != nil {
-		v.ranking.add(v.order.of(item, leftOver), v.limit)
+		v.ranking.Add(v.order.of(item, leftOver), v.limit)
 	}
 	return cost
 }
@@ -155,13 +155,13 @@ func (rk *Ranker) verdictOn(e *judge.Evidence, limit int) verdict {
 	switch g := rk.groupOf(e); {
 	case g == nil:
 	case rk.Decide(e, &g.leftovers).Accepts:
-		if g.matches.total == 0 {
+		if g.matches.Total == 0 {
 			g.strength = 0
 		}
 		v.ranking, v.limit = &g.matches, limit
 		g.strength, g.named = max(g.strength, strengthOf(e, &g.leftovers)), g.named || e.Anchored
 		g.fit, g.firm = max(g.fit, e.Fit), g.firm || !e.PiecedTogether()
-	case g.matches.total == 0 && (e.Anchored || e.Conditions > 0):
+	case g.matches.Total == 0 && (e.Anchored || e.Conditions > 0):
 		v.ranking, v.limit = &g.near, MaxSuggestions
 		g.strength = max(g.strength, strengthOf(e, &g.leftovers))
 	}
@@ -180,16 +180,16 @@ func (rk *Ranker) groupOf(e *judge.Evidence) *group {
 	}
 	rk.groups = rk.groups[:len(rk.groups)+1]
 	g := &rk.groups[len(rk.groups)-1]
-	*g = group{covered: e.Covered, certainty: e.Certainty, leftovers: rk.LeftoversOf(&e.Covered), matches: ranking{best: g.matches.best[:0]}, near: ranking{best: g.near.best[:0]}}
+	*g = group{covered: e.Covered, certainty: e.Certainty, leftovers: rk.LeftoversOf(&e.Covered), matches: g.matches.Emptied(), near: g.near.Emptied()}
 	return g
 }
 
 // Explained reports whether some match leaves no word unexplained.
 func (rk *Ranker) Explained() bool {
-	return slices.ContainsFunc(rk.groups, func(g group) bool { return g.matches.total > 0 && !g.leftovers.Some })
+	return slices.ContainsFunc(rk.groups, func(g group) bool { return g.matches.Total > 0 && !g.leftovers.Some })
 }
 
 // MatchesAny reports whether any item matches.
 func (rk *Ranker) MatchesAny() bool {
-	return slices.ContainsFunc(rk.groups, func(g group) bool { return g.matches.total > 0 })
+	return slices.ContainsFunc(rk.groups, func(g group) bool { return g.matches.Total > 0 })
 }

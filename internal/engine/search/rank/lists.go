@@ -45,6 +45,9 @@ func (rk *Ranker) itemLists() []itemList {
 // isCapable reports whether a hit can be the first of the links that make a
 // match. Every match has such a link.
 func (rk *Ranker) isCapable(h *hit.Hit) bool {
+	if rk.OfQuestions {
+		return true
+	}
 	if h.OpenLeft && !h.Solid {
 		return false
 	}
@@ -69,5 +72,5 @@ func (rk *Ranker) outdone(covered *hit.Span) bool {
 // onlySuggests reports whether no conditions that cover a part of the query can make a match.
 func (rk *Ranker) onlySuggests(covered *hit.Span) bool {
 	d := rk.LeftoversOf(covered)
-	return d.UnknownName && d.AtAny.Near > 0
+	return !rk.OfQuestions && d.UnknownName && d.AtAny.Near > 0
 }

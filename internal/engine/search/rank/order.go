@@ -1,11 +1,10 @@
 package rank
 
 import (
-	"slices"
-
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/judge"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/top"
 )
 
 // key orders the items of a group, the least first. Ties keep the order of the catalog.
@@ -60,23 +59,4 @@ func strengthOf(e *judge.Evidence, d *judge.Leftovers) int {
 }
 
 // ranking keeps the best of many items.
-type ranking struct {
-	best  []key
-	worst key // that may still be among the best, or 0
-	total int
-}
-
-func (r *ranking) add(item key, limit int) {
-	if r.total++; r.worst != 0 && item > r.worst || limit == 0 {
-		return
-	}
-	if r.best = append(r.best, item); len(r.best) >= 2*limit {
-		r.worst = r.sorted(limit)[limit-1]
-	}
-}
-
-func (r *ranking) sorted(limit int) []key {
-	slices.Sort(r.best)
-	r.best = r.best[:min(len(r.best), limit)]
-	return r.best
-}
+type ranking = top.Least[key]

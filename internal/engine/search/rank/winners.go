@@ -13,6 +13,8 @@ type outcome struct {
 	Total       int
 	Suggestions []int    // when nothing matches
 	Covered     hit.Span // the characters of the query that those items explain
+	ByName      bool     // a match was found by its name
+	Guessed     bool     // a match rests on a guess
 	Uncertain   bool
 	Incomplete  bool
 }
@@ -22,17 +24,19 @@ func (rk *Ranker) Outcome(limit int) outcome {
 	r := outcome{Incomplete: rk.stopped}
 	winners := rk.winners()
 	for _, g := range winners {
-		r.Total += g.matches.total
+		r.Total += g.matches.Total
 		r.Covered.Add(&g.covered)
-		r.Uncertain = r.Uncertain || g.uncertain()
+		r.Guessed = r.Guessed || g.certainty == judge.Guessed
+		r.ByName = r.ByName || g.named
+		r.Uncertain = r.Uncertain || g.uncertain(rk.OfQuestions)
 		r.Incomplete = r.Incomplete || rk.GuessesCut && g.certainty == judge.Guessed
 	}
-	r.Matches = interleave(winners, limit, func(g *group) []key { return g.matches.sorted(limit) })
+	r.Matches = interleave(winners, limit, func(g *group) []key { return g.matches.Sorted(limit) })
 	if len(winners) > 0 {
 		return r
 	}
-	near := rk.strongest(func(g *group) bool { return g.near.total > 0 })
-	r.Suggestions = interleave(near, MaxSuggestions, func(g *group) []key { return g.near.sorted(MaxSuggestions) })
+	near := rk.strongest(func(g *group) bool { return g.near.Total > 0 })
+	r.Suggestions = interleave(near, MaxSuggestions, func(g *group) []key { return g.near.Sorted(MaxSuggestions) })
 	if len(near) > 0 {
 		r.Covered = near[0].covered
 	}
@@ -43,8 +47,8 @@ func (rk *Ranker) Outcome(limit int) outcome {
 // There are several when a sentence names several things.
 func (rk *Ranker) winners() []*group {
 	groups := rk.strongest(func(g *group) bool {
-		return g.matches.total > 0 && !rk.outdone(&g.covered) && !slices.ContainsFunc(rk.groups, func(other group) bool {
-			return other.matches.total > 0 && other.covered == g.covered && other.certainty < g.certainty
+		return g.matches.Total > 0 && !rk.outdone(&g.covered) && !slices.ContainsFunc(rk.groups, func(other group) bool {
+			return other.matches.Total > 0 && other.covered == g.covered && other.certainty < g.certainty
 		})
 	})
 	if len(groups) < 2 {

@@ -22,7 +22,7 @@ func (t Text) fixLookAlikes() {
 
 func (t Text) fixKanji(i int) {
 	before, after := t.joins(i, -1, Katakana), t.joins(i, 1, Katakana)
-	if !before && !after || t.joins(i, -1, Kanji) || t.joins(i, 1, Kanji) {
+	if !before && !after || t.joins(i, -1, Kanji) || t.joins(i, 1, Kanji) || t.joins(i, -1, Digit) {
 		return
 	}
 	r := paired("一ー力カ口ロ工エ二ニ卜ト夕タ八ハ才オ千チ", t[i].R)

@@ -260,3 +260,26 @@ func (t Text) RunEnd(i int) int {
 func (t Text) Continues(i int) bool {
 	return 0 < i && i < len(t) && t[i].Gap <= Point && t[i].Kind == t[i-1].Kind
 }
+
+// Match returns the end of a word that is written at a position, or 0. The word
+// is given as Written gives it. One in Latin letters must be whole, and may be
+// several words with their spaces.
+func (t Text) Match(from int, word string) int {
+	if from < 0 || from >= len(t) || t[from].Kind == Letter && t.Continues(from) {
+		return 0
+	}
+	i := from
+	for _, r := range word {
+		switch {
+		case r == ' ':
+		case i == len(t) || t[i].Written() != r:
+			return 0
+		default:
+			i++
+		}
+	}
+	if i == from || t[i-1].Kind == Letter && t.Continues(i) {
+		return 0
+	}
+	return i
+}

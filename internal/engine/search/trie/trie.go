@@ -44,6 +44,18 @@ func (t *Trie[V]) Root() Node {
 // Values returns the values of the key that ends at n.
 func (t *Trie[V]) Values(n Node) []V { return t.values.Slice(n.value, n.valueEnd) }
 
+// Get returns the values of a key.
+func (t *Trie[V]) Get(key string) []V {
+	n := t.Root()
+	for _, label := range key {
+		var ok bool
+		if n, ok = t.Child(n, label); !ok {
+			return nil
+		}
+	}
+	return t.Values(n)
+}
+
 // Branches returns the children of n.
 func (t *Trie[V]) Branches(n Node) Branches { return t.rows.Slice(n.child, n.childEnd+1) }
 
