@@ -147,7 +147,7 @@ func TestEveryTransportGivesTheSameAnswers(t *testing.T) {
 		{"search_models", words{"query": "スーフォア"}, 200, "CB400", "CB400"},
 		{"search_models", words{"query": "ﾎﾝﾀﾞ　ｽｰﾊﾟｰｶﾌﾞ５０プロ"}, 200, `"価格":129000`, "19,000〜129,000"},
 		{"search_models", words{"query": "冷蔵庫"}, 200, `"total":0`, "見つかりませんでした"},
-		{"search_models", words{"query": strings.Repeat("あ", 5000)}, 422, "文字", "文字の文字列で"},
+		{"search_models", words{"query": strings.Repeat("あ", 5000)}, 422, "文字", "文字以下の文字列で"},
 		{"get_price", words{"id": "B001"}, 200, `"状態":"極上","価格":98000`, "極上 98,000 良好 80,000 普通 61,000 難あり 37,000 不動 15,000"},
 		{"get_price", words{"id": "ホンダ"}, 422, "ひとつに絞れません", "件見つかりました"},
 		{"get_price", words{"id": "冷蔵庫"}, 404, "ありません", "見つかりませんでした"},

@@ -120,7 +120,9 @@ func (t *test) compareListing(o offer) {
 
 func (l *listedTool) declares(local *madoguchi.ToolInfo) bool {
 	input, _ := local.Schemas()
-	sameWords := l.Title == local.Title && l.Description == local.Description
+	// Details come from the data, which is compared by itself.
+	detailed := local.Details != nil && strings.HasPrefix(l.Description, local.Description)
+	sameWords := l.Title == local.Title && (l.Description == local.Description || detailed)
 	return sameWords && l.Hints == local.Hints() && bytes.Equal(canonical(l.Input), canonical(input))
 }
 

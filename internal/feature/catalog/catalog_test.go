@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 )
 
@@ -72,8 +73,8 @@ func (s shop) start(keys string, options Options) process {
 
 // call returns a tool's result or error as text.
 func (p process) call(tool, arguments string) string {
-	result, err := p.server.Call(p.t.Context(), &madoguchi.Request{
-		Name: tool + "_items", Arguments: jsontext.Value(arguments), Caller: madoguchi.Caller{Local: true}, Explain: true,
+	result, err := p.server.Call(callmode.With(p.t.Context(), callmode.Mode{Explain: true}), &madoguchi.Request{
+		Name: tool + "_items", Arguments: jsontext.Value(arguments), Caller: madoguchi.Caller{Local: true},
 	})
 	if err != nil {
 		return madoguchi.AsError(err).Message
@@ -146,7 +147,7 @@ const numberedKeys = "name: name, search: [maker, supplier], show: [maker, price
 func TestLongListsAreNamesWithCounts(t *testing.T) {
 	for rows, want := range map[int][]string{
 		25:   {`"total":25`, `"price":1000`, `!"counts"`, `"note":"In yen."`},
-		27:   {`"total":27`, `!"rows"`, `"Widget 26"`, `{"value":"Acme","count":18},{"value":"Bolt","count":9}`, "Ask the customer", `!"truncated"`},
+		27:   {`"total":27`, `!"rows"`, `"Widget 26"`, `{"value":"Acme","count":18},{"value":"Bolt","count":9}`, "only ids and names", `!"truncated"`},
 		1500: {`"total":1500`, `"truncated":true`, "The list is cut", "counts are of the best 1000"},
 	} {
 		t.Run(fmt.Sprint(rows), func(t *testing.T) {
@@ -189,7 +190,7 @@ func TestMissesAndCandidates(t *testing.T) {
 	var missed []string
 	p := newShop(t, "name,maker,price\nMonkey,Acme,1\nMonkey,Bolt,2\nGorilla,Acme,3\n").start("name: name, search: [maker], show: [maker, price]",
 		Options{OnMiss: func(_ context.Context, query string) { missed = append(missed, query) }})
-	holds(t, p.call("search", `{"query":"zebra"}`), `"total":0`, `"matches":[]`, "formal name")
+	holds(t, p.call("search", `{"query":"zebra"}`), `"total":0`, `"matches":[]`, `"names":["Monkey","Gorilla"]`)
 	holds(t, p.call("search", `{"query":"zebra","other_wordings":["gorilla"]}`), `"id":"Gorilla"`, `"why"`)
 	holds(t, p.price("ＧＯＲＩＬＬＡ"), `"price":3`, `"data_date":"20`)
 	holds(t, p.price("monkey"), `{"id":"Monkey (Acme)","name":"Monkey"}`, "Monkey (Bolt)")

@@ -86,8 +86,8 @@ func (h *hints) explainMatches(r *searchResult, found *search.Result, get string
 	case len(r.Matches) == 0:
 		h.add("The offset is past the last of the %d matches.", "offset が該当件数（%d 件）を超えています。", r.Total)
 	case namesOnly:
-		h.add("%d items match, so only ids and names are given. Call %s with the id that the customer means, or add filters or sort_by for pages with rows.",
-			"%d 件が該当するので、id と名前だけを返します。お客様の言う品目の id で %s を呼ぶか、filters や sort_by を指定してください（行つきで返します）。", r.Total, get)
+		h.add("%d items match, so only ids and names are given. Ask the customer which is meant and call %s with its id, or add filters or sort_by for pages with rows.",
+			"%d 件が該当するので、id と名前だけを返します。どれのことかお客様に確認して、その id で %s を呼ぶか、filters や sort_by を指定してください（行つきで返します）。", r.Total, get)
 	case r.NextOffset > 0:
 		h.add("%d items match. The same call with offset %d gives the next page.", "%d 件が該当します。同じ引数に offset %d を加えると続きを返します。", r.Total, r.NextOffset)
 	case found.Listed || r.SortBy != "":
