@@ -75,6 +75,7 @@ func measure(program, dir string, s source, rows int) error {
 		return err
 	}
 	fmt.Printf("%-26s", filepath.Base(dir))
+	var peak int64
 	for _, step := range []struct {
 		name  string
 		price int
@@ -89,10 +90,10 @@ func measure(program, dir string, s source, rows int) error {
 			return fmt.Errorf("%s: %v\n%s", step.name, err, out)
 		}
 		state := cmd.ProcessState
-		peak := state.SysUsage().(*syscall.Rusage).Maxrss >> 10
-		fmt.Printf("  %s: %.2f s, %d MiB", step.name, (state.UserTime() + state.SystemTime()).Seconds(), peak)
+		peak = max(peak, state.SysUsage().(*syscall.Rusage).Maxrss>>10)
+		fmt.Printf("  %s: %.2f s", step.name, (state.UserTime() + state.SystemTime()).Seconds())
 	}
-	fmt.Println()
+	fmt.Printf("  peak: %d MiB\n", peak)
 	return nil
 }
 

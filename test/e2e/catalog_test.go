@@ -43,38 +43,31 @@ func TestExampleShopQuotesAPrice(t *testing.T) {
 }
 
 func TestSavedTablesTakeEffect(t *testing.T) {
-	t.Parallel()
-	for name, start := range map[string]func(*shop) *endpoint{
-		"serve": func(s *shop) *endpoint { return &s.serve().endpoint },
-		"cgi":   (*shop).cgi,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			s := newShop(t, "limits: {rate: off}\n"+priceListConfig)
-			s.writeSettled("prices.csv", priceList(100))
-			e := start(s)
-			await := func(want string) (body string) {
-				eventually(t, want, func() bool {
-					got := e.call("get_models", `{"id":"Monkey"}`)
-					structured[struct{}](t, got) // no call may fail meanwhile
-					body = got.body
-					return strings.Contains(body, want)
-				})
-				return body
-			}
-			await(`"price":100`)
-			s.write("prices.csv", priceList(200))
-			await(`"price":200`)
-			s.writeSettled("prices.csv", "name,cost\nMonkey,77777\n")
-			holds(t, await(`"warning"`), `"price":200`, "!cost", "!77777")
-			e.log.await(t, "prices.csv A1")
+	bothWays(t, func(t *testing.T, start func(*shop) *endpoint) {
+		s := newShop(t, "limits: {rate: off}\n"+priceListConfig)
+		s.writeSettled("prices.csv", priceList(100))
+		e := start(s)
+		await := func(want string) (body string) {
+			eventually(t, want, func() bool {
+				got := e.call("get_models", `{"id":"Monkey"}`)
+				structured[struct{}](t, got) // no call may fail meanwhile
+				body = got.body
+				return strings.Contains(body, want)
+			})
+			return body
+		}
+		await(`"price":100`)
+		s.write("prices.csv", priceList(200))
+		await(`"price":200`)
+		s.writeSettled("prices.csv", "name,cost\nMonkey,77777\n")
+		holds(t, await(`"warning"`), `"price":200`, "!cost", "!77777")
+		e.log.await(t, "prices.csv A1")
 
-			s.write("madoguchi.yaml", "limits: {rate: off}\n"+strings.Replace(priceListConfig, "maker, price", "maker", 1))
-			eventually(t, "the price to be withdrawn", func() bool { return !strings.Contains(e.call("get_models", `{"id":"Monkey"}`).body, `"price"`) })
-			s.writeSettled("prices.csv", priceList(300))
-			eventually(t, "the mended table", func() bool { return strings.Contains(e.call("get_models", `{"id":"Monkey"}`).body, "Honda") })
-		})
-	}
+		s.write("madoguchi.yaml", "limits: {rate: off}\n"+strings.Replace(priceListConfig, "maker, price", "maker", 1))
+		eventually(t, "the price to be withdrawn", func() bool { return !strings.Contains(e.call("get_models", `{"id":"Monkey"}`).body, `"price"`) })
+		s.writeSettled("prices.csv", priceList(300))
+		eventually(t, "the fixed table", func() bool { return strings.Contains(e.call("get_models", `{"id":"Monkey"}`).body, "Honda") })
+	})
 }
 
 func TestCGIProcessesIndexATableOnce(t *testing.T) {

@@ -138,15 +138,8 @@ func (srv *server) setupLink() string {
 
 // servedBothWays runs a test on `serve`, and on CGI under a sub-path.
 func servedBothWays(t *testing.T, makeShop func(*testing.T) *shop, test func(*testing.T, *shop, *endpoint)) {
-	t.Parallel()
-	for name, start := range map[string]func(*shop) *endpoint{
-		"serve": func(s *shop) *endpoint { return &s.serve().endpoint },
-		"cgi":   (*shop).cgi,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			s := makeShop(t)
-			test(t, s, start(s))
-		})
-	}
+	bothWays(t, func(t *testing.T, start func(*shop) *endpoint) {
+		s := makeShop(t)
+		test(t, s, start(s))
+	})
 }

@@ -106,7 +106,7 @@ func (w *WordPress) page(ctx context.Context, route string, parameters url.Value
 			"WordPress のデータではない応答が返されました。アドレスを確認してください。"+blockedJA)
 	}
 	if total, err = strconv.Atoi(reply.Header.Get("X-WP-Total")); err != nil {
-		return -1, nil //nolint:nilerr // a cache in between may drop the header
+		return -1, nil // a cache in between may drop the header
 	}
 	return total, nil
 }

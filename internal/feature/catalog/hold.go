@@ -67,8 +67,8 @@ func (b *builder) untilAccepted(reason bilingual.Text) *hold {
 // holdLargeChange applies the rule by which the console asks the owner to look twice.
 func (b *builder) holdLargeChange(newest reading) *hold {
 	last, err := b.parse(b.job.Name, b.good, newest.filter.left(b.job.Serving.Left))
-	if err != nil { // the config names columns that it did not have
-		return nil
+	if err != nil {
+		return nil //nolint:nilerr // the config names columns that the last table did not have
 	}
 	diff := Compare(b.itemsOf(last), b.itemsOf(newest), b.config.Price)
 	if !diff.Risky(len(last.Items)) {
@@ -110,7 +110,7 @@ func (b *builder) holdBlankPrices(newest reading) *hold {
 	}
 	last, err := b.parse(b.job.Name, b.good, nil)
 	if err != nil {
-		return nil
+		return nil //nolint:nilerr // there is nothing to compare with
 	}
 	prices := priceColumns(b.itemsOf(last), b.config.Price)
 	if len(prices) == 0 || slices.ContainsFunc(prices, func(column int) bool { return filled[column] }) {
