@@ -15,6 +15,7 @@ import (
 type Catalog struct {
 	Place
 	ToolOptions
+	Pricing
 	Description string              `yaml:"description" doc:"What the table holds."`
 	File        Path                `yaml:"file" doc:"A CSV, TSV or xlsx file."`
 	URL         string              `yaml:"url" doc:"The address of a CSV file or a workbook, or a Google Sheets link, in place of file."`
@@ -69,6 +70,7 @@ func (c *Catalog) ColumnUses() []ColumnUse {
 	for _, optional := range []ColumnUse{
 		{c.At("id"), c.ID}, {c.At("reading"), c.Reading}, {c.At("image"), c.Image}, {c.At("link"), c.Link},
 		{c.At("price"), c.Price}, {c.At("minutes"), c.Minutes},
+		{c.At("tax_rate"), c.TaxRateColumn()}, {c.At("per"), c.PerColumn()},
 	} {
 		if optional.Column != "" {
 			uses = append(uses, optional)

@@ -46,7 +46,7 @@ func (f *Field) validate(c *Config) error {
 		return f.Explain(err)
 	}
 	if slices.Contains(kind.Keys, "catalog") {
-		return f.findCatalog(c)
+		return f.findCatalogs(c)
 	}
 	return nil
 }
@@ -72,15 +72,20 @@ func (f *Field) checkKeys(allowed []string) error {
 	return nil
 }
 
-func (f *Field) findCatalog(c *Config) error {
-	if f.Catalog == "" && len(c.Catalogs) == 1 {
-		f.Catalog = c.Catalogs[0].Key
+func (f *Field) findCatalogs(c *Config) error {
+	if len(f.Catalogs) == 0 && len(c.Catalogs) == 1 {
+		f.Catalogs = c.Catalogs.Names()
 	}
-	switch {
-	case f.Catalog == "":
+	if len(f.Catalogs) == 0 {
 		return f.Errorf("name the item's catalog under catalog", "catalog にカタログの名前を書いてください")
-	case c.Catalogs.Get(f.Catalog) == nil:
-		return f.At("catalog").Unknown("catalog", "カタログ", f.Catalog, c.Catalogs.Names())
+	}
+	for i, name := range f.Catalogs {
+		switch {
+		case c.Catalogs.Get(name) == nil:
+			return f.At("catalog").Unknown("catalog", "カタログ", name, c.Catalogs.Names())
+		case slices.Contains(f.Catalogs[:i], name):
+			return f.At("catalog").Errorf("%q is listed twice", "%q が 2 回書かれています", name)
+		}
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ type usualField struct{ name, kind, labelJA string }
 func usualFields() []usualField {
 	return []usualField{
 		{"item", "item", "品目"},
+		{"items", "items", "品目"},
 		{"name", "text", "お名前"},
 		{"phone", "phone", "電話番号"},
 		{"email", "email", "メールアドレス"},
@@ -47,8 +48,8 @@ func (d *decoder) spellOutField(at Place) []*node {
 	usual := usualFields()
 	i := slices.IndexFunc(usual, func(f usualField) bool { return f.name == name })
 	if i < 0 {
-		d.report(at.Errorf("%q is not item, name, phone, email, address or note; write any other field with its type, as in {day: date}",
-			"%q は item、name、phone、email、address、note のどれでもありません。ほかの項目は {day: date} のように種類を付けて書いてください", name))
+		d.report(at.Errorf("%q is not item, items, name, phone, email, address or note; write any other field with its type, as in {day: date}",
+			"%q は item、items、name、phone、email、address、note のどれでもありません。ほかの項目は {day: date} のように種類を付けて書いてください", name))
 		return nil
 	}
 	field := &node{kind: mapNode, line: at.node.line, key: name}

@@ -26,6 +26,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/order"
 )
 
 // Spec holds the config's keys for one field. The description of a key that only
@@ -45,7 +46,7 @@ type Spec struct {
 	Future    bool     `yaml:"future" doc:"date: it must be after today."`
 	Calendar  string   `yaml:"calendar" doc:"date: it must be a business day of this calendar. For a form's future date, by default the shop's."`
 	Area      []string `yaml:"area" doc:"address: the prefectures, cities or wards that are served."`
-	Catalog   string   `yaml:"catalog" doc:"item: the catalog that it comes from. By default, the only one."`
+	Catalogs  []string `yaml:"catalog" doc:"item, items: the catalog that it comes from, or for items several. By default, the only one."`
 }
 
 // Env is what fields are checked against.
@@ -56,6 +57,8 @@ type Env struct {
 	// Item resolves an id or a name in a catalog. It reports a miss or an ambiguity
 	// with madoguchi.Errorf. Only forms supply it.
 	Item func(ctx context.Context, catalog, item string) (Value, error)
+	// Offer is Item for the lines of an order.
+	Offer func(ctx context.Context, catalog, item string) (*order.Item, error)
 	// Verbatim passes free text on exactly as it was sent. That is for values which
 	// another system compares with its own data.
 	Verbatim bool
@@ -67,6 +70,7 @@ type Value struct {
 	Detail jsontext.Value // what was looked up for it, such as an item's rows; else nil
 	// Minutes is how long the chosen items take in all, or 0 if their catalog does not say.
 	Minutes int
+	Lines   []order.Line // of an items field
 }
 
 // A Field is a Spec that is ready for use. It is safe for concurrent use.

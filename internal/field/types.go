@@ -20,6 +20,7 @@ func Types() []Type {
 		emailType(),
 		addressType(),
 		itemType(),
+		itemsType(),
 	}
 }
 

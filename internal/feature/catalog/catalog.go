@@ -120,7 +120,7 @@ func (c *Catalog) items(s *snapshot, positions []int) ([]Item, error) {
 }
 
 func (c *Catalog) item(id, name string, payload []byte) Item {
-	return Item{ID: id, Name: name, Rows: decodeRows(payload, c.config.Show)}
+	return Item{ID: id, Name: name, Rows: decodeRows(payload, c.config.Show), terms: termsOf(payload)}
 }
 
 // unavailable hides the cause, which may name private columns and cells.

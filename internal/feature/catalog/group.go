@@ -17,7 +17,7 @@ type columns struct {
 	names                 []string
 	id, reading           int
 	search, numbers, show []int
-	where                 []int
+	where, terms          []int
 }
 
 const nameColumn = 0

@@ -117,5 +117,5 @@ func (s *Set) formUses(name string) bool {
 }
 
 func usesCatalog(f config.Form, name string) bool {
-	return !f.Off() && slices.ContainsFunc(f.Fields, func(field config.FormField) bool { return field.Catalog == name })
+	return !f.Off() && slices.ContainsFunc(f.Fields, func(field config.FormField) bool { return slices.Contains(field.Catalogs, name) })
 }

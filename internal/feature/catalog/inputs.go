@@ -104,6 +104,7 @@ func (c *Catalog) settings() string {
 		{cfg.Image, cfg.Link, cfg.Price, cfg.Minutes}, cfg.Sheet, cfg.Search, cfg.Show, cfg.TradeWords,
 	})
 	text = fmt.Appendf(text, "\n%q", cfg.Where)
+	text = fmt.Appendf(text, "\n%q", c.termColumns())
 	bound := func(b *float64) float64 {
 		if b == nil {
 			return math.NaN()

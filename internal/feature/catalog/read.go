@@ -52,13 +52,14 @@ func (c *Catalog) columns() columns {
 	for _, name := range c.config.WhereColumns() {
 		cols.where = append(cols.where, position(name))
 	}
-	position(c.config.Price)
-	position(c.config.Minutes)
+	for _, name := range c.termColumns() {
+		cols.terms = append(cols.terms, position(name))
+	}
 	return cols
 }
 
 // readItems turns a table into what the index is built from. This is the only
-// place where cells become payload, and it takes the shown columns alone.
+// place where cells become payload, and it takes only the shown columns and the terms.
 func (c *Catalog) readItems(name string, content Content, filter *rowFilter) (search.Source, Summary, error) {
 	cols := c.columns()
 	t, err := c.selectColumns(name, content, cols.names)
@@ -96,6 +97,7 @@ func (c *Catalog) readItems(name string, content Content, filter *rowFilter) (se
 		for n, column := range cols.numbers {
 			item.Numbers = append(item.Numbers, sizes(distinctValues(g.rows, column), c.config.Numbers[n].Units))
 		}
+		item.Payload = appendTerms(item.Payload, t, g.rows, cols, kinds)
 		src.Items[i] = item
 		summary.Rows += len(g.rows)
 	}

@@ -14,6 +14,8 @@ import (
 type Item struct {
 	ID, Name string
 	Rows     []Row
+
+	terms string // for orders, and never sent; see offer.go
 }
 
 // Row holds a cell for each shown column, in the config's order. It is sent as

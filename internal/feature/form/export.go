@@ -27,7 +27,8 @@ func Export(w io.Writer, requests []Request, lang madoguchi.Language) error {
 			header = append(header, literal(a.Label))
 		}
 	}
-	header = append(header, lang.Pick("quoted", "提示した内容"), lang.Pick("owner's note", "メモ"), lang.Pick("erased", "消去日時"))
+	header = append(header, lang.Pick("quoted", "提示した内容"), lang.Pick("owner's note", "メモ"), lang.Pick("erased", "消去日時"),
+		lang.Pick("item ids", "品目ID"))
 
 	if _, err := io.WriteString(w, "\ufeff"); err != nil {
 		return err
@@ -48,16 +49,16 @@ func Export(w io.Writer, requests []Request, lang madoguchi.Language) error {
 
 func exportRow(r Request, columns map[string]int, lang madoguchi.Language) []string {
 	row := slices.Concat([]string{r.Receipt, LocalTime(r.Created), literal(r.Form), StatusName(r.Status, lang)}, make([]string, len(columns)))
-	var quoted []string
+	var quoted, ids []string
 	for _, a := range r.Answers {
 		row[columns[a.Name]] = exportCell(a)
-		quoted = append(quoted, QuoteLines(a)...)
+		quoted, ids = append(quoted, QuoteLines(a)...), append(ids, a.itemIDs()...)
 	}
 	erased := ""
 	if !r.Erased.IsZero() {
 		erased = LocalTime(r.Erased)
 	}
-	return append(row, literal(strings.Join(quoted, "\n")), literal(r.Note), erased)
+	return append(row, literal(strings.Join(quoted, "\n")), literal(r.Note), erased, literal(strings.Join(ids, "\n")))
 }
 
 func exportCell(a Answer) string {

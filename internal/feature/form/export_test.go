@@ -39,7 +39,7 @@ func TestExportedCellsStayAsTheyAre(t *testing.T) {
 		if err != nil || readErr != nil || !marked || !strings.HasSuffix(text, "\r\n") {
 			t.Fatalf("%q: %v, %v", out.String(), err, readErr)
 		}
-		want := []string{"R-1", "2027-01-02 00:00", "visit", "新規", c.want, "", "", "'=note", ""}
+		want := []string{"R-1", "2027-01-02 00:00", "visit", "新規", c.want, "", "", "'=note", "", ""}
 		if !slices.Equal(rows[1], want) || rows[0][4] != "'=label" || rows[2][5] != "other form" {
 			t.Errorf("got %q, want %q", rows, want)
 		}

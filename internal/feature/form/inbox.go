@@ -83,7 +83,7 @@ func (f *Forms) viewOf(r Request, undelivered Undelivered) requestView {
 		case i == heading && utf8.RuneCountInString(a.Value) <= maxHeading:
 			view.Heading = a.Value
 		default:
-			rest = append(rest, a.Value)
+			rest = append(rest, a.Text())
 		}
 	}
 	view.Summary = strings.Join(rest, " · ")

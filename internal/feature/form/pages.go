@@ -18,8 +18,8 @@ func (f *Forms) view(entry config.Form, catalogs *catalog.Set) pages.View {
 		Boxes: map[string]func(*pages.Visit, *pages.Control){}, Preview: t.showPreview, Receipt: t.showReceipt,
 	}
 	for _, field := range entry.Fields {
-		if field.Catalog != "" {
-			view.Boxes[field.Key] = catalogs.LinkForm(field.Catalog, entry.Key, field.Key)
+		if field.Type == "item" {
+			view.Boxes[field.Key] = catalogs.LinkForm(field.Catalogs[0], entry.Key, field.Key)
 		}
 	}
 	for _, step := range f.steps[entry.Key] {
@@ -35,9 +35,9 @@ func (t *tool) showPreview(v *pages.Visit, preview madoguchi.Preview) []pages.Pa
 	sub := preview.Data.(*Submission)
 	passages := []pages.Passage{{Text: t.previewHeading()}}
 	for _, a := range sub.Answers {
-		passage := pages.Passage{Label: a.Label, Text: a.Value}
+		passage := pages.Passage{Label: a.Label, Text: a.Text()}
 		var quote Quote
-		if json.Unmarshal(a.Quote, &quote) == nil {
+		if json.Unmarshal(a.Quote, &quote) == nil && len(quote.Rows) > 0 {
 			passage.Sheet = new(v.SheetOf(pages.RowsOf(quote.Rows)))
 		}
 		passages = append(passages, passage)

@@ -21,6 +21,35 @@ type Quote struct {
 	Name string           `json:"name"`
 	Rows []jsontext.Value `json:"rows"` // objects, from column to value
 	Note string           `json:"note,omitzero"`
+
+	Minutes int `json:"-"` // how long it takes, from a column that may be private
+}
+
+// itemIDs returns the ids of the items that an answer names.
+func (a Answer) itemIDs() (ids []string) {
+	var quote struct {
+		ID    string             `json:"id"`
+		Lines []field.ChosenLine `json:"lines"`
+	}
+	if a.Derived || json.Unmarshal(a.Quote, &quote) != nil {
+		return nil
+	}
+	if quote.ID != "" {
+		return []string{quote.ID}
+	}
+	for _, line := range quote.Lines {
+		ids = append(ids, line.ID)
+	}
+	return ids
+}
+
+// Text returns an answer as people read it. An item has its id beside its name,
+// since two may have one name.
+func (a Answer) Text() string {
+	if a.Type == "item" {
+		return field.NameAndID(a.Value, strings.Join(a.itemIDs(), ""))
+	}
+	return a.Value
 }
 
 // maxQuoteLines keeps a large item from crowding the customer's own answers out of
@@ -68,7 +97,7 @@ func rowLine(row jsontext.Value) string {
 func Describe(answers []Answer) string {
 	var text strings.Builder
 	for _, a := range answers {
-		text.WriteString(a.Label + ": " + strings.ReplaceAll(a.Value, "\n", "\n    ") + "\n")
+		text.WriteString(a.Label + ": " + strings.ReplaceAll(a.Text(), "\n", "\n    ") + "\n")
 		for _, line := range QuoteLines(a) {
 			text.WriteString("  - " + strings.ReplaceAll(line, "\n", " ") + "\n")
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/order"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
@@ -46,6 +47,8 @@ type Answer struct {
 	Derived bool `json:"derived,omitzero"`
 	// Minutes is how long the chosen items take, by their catalog. It is not stored.
 	Minutes int `json:"-"`
+	// Lines are those of an items field, with their prices. They are not stored.
+	Lines []order.Line `json:"-"`
 }
 
 // A Request is a stored submission of a form.

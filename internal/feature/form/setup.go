@@ -24,7 +24,7 @@ func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar,
 	b.Health(f.examineDeliveries)
 	b.Health(func(ctx context.Context, r *check.Report) { f.examineForms(ctx, r, b.Mode) })
 	b.Console(f.inboxSection)
-	f.sources, f.catalogs = Sources{Calendars: calendars, ShopDays: shopDays, Quote: quoteFrom(catalogs)}, catalogs
+	f.sources, f.catalogs = Sources{Calendars: calendars, ShopDays: shopDays, Quote: quoteFrom(catalogs), Offer: catalogs.Offer}, catalogs
 	return f, nil
 }
 
@@ -57,15 +57,14 @@ func (f *Forms) AddTools(b *site.Builder) error {
 func noteClosedCatalogs(b *site.Builder) {
 	for _, entry := range b.Config.Forms {
 		for _, field := range entry.Fields {
-			items := b.Config.Catalogs.Get(field.Catalog)
-			if items == nil {
-				continue
-			}
-			listing, stranger := b.Server.Listing(), &madoguchi.Caller{}
-			tool := listing.Tool(entry.Key)
-			if tool != nil && listing.Allows(stranger, tool.Access) && !listing.Opens(stranger, new(items.Guard())) {
-				b.Notice("The form %s is public and the catalog %s is not, so callers without credentials cannot fill in %s.",
-					"フォーム %s は公開されていますが、カタログ %s は非公開のため、認証のない相手は %s を入力できません。", entry.Key, items.Key, field.Key)
+			for _, name := range field.Catalogs {
+				items := b.Config.Catalogs.Get(name)
+				listing, stranger := b.Server.Listing(), &madoguchi.Caller{}
+				tool := listing.Tool(entry.Key)
+				if tool != nil && listing.Allows(stranger, tool.Access) && !listing.Opens(stranger, new(items.Guard())) {
+					b.Notice("The form %s is public and the catalog %s is not, so callers without credentials cannot fill in %s.",
+						"フォーム %s は公開されていますが、カタログ %s は非公開のため、認証のない相手は %s を入力できません。", entry.Key, items.Key, field.Key)
+				}
 			}
 		}
 	}
@@ -80,6 +79,6 @@ func quoteFrom(catalogs *catalog.Set) func(ctx context.Context, name, item strin
 		for i := 0; i < len(rows) && err == nil; i++ {
 			rows[i], err = json.Marshal(quote.Rows[i])
 		}
-		return Quote{ID: quote.ID, Name: quote.Name, Rows: rows, Note: quote.Note}, err
+		return Quote{ID: quote.ID, Name: quote.Name, Rows: rows, Note: quote.Note, Minutes: catalogs.Get(name).Minutes(quote.Item)}, err
 	}
 }

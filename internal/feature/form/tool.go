@@ -94,7 +94,7 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*Submission
 	sub := &Submission{Form: &t.form, By: store.ActorOf(ctx), source: from}
 	for _, q := range t.questions {
 		value := args.Value(q.Name)
-		if value == nil {
+		if list, isList := value.([]any); value == nil || isList && len(list) == 0 {
 			continue
 		}
 		a, err := q.answer(ctx, value)

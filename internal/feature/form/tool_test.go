@@ -183,7 +183,7 @@ func TestPreviewShowsWhatIsStoredAndSent(t *testing.T) {
 	s := newShop(t, "    reply: We call within a day.\n    notify: [{webhook: HOOK/json}]\nretention: 30d\n")
 	changes := answers{"phone": "０９０（１２３４）５６７８", "day": "令和81年1月5日", "km": "１万２千㎞", "runs": "はい", "note": "a\nphone: 03-0000-0000"}
 	preview := s.call(changes, "")
-	s.wantIn(preview["preview"], "車種: PCX\n  - 状態: 良, 価格: 100000\n", "phone: 090-1234-5678\n", "day: 2099-01-05\n", "km (km): 12000\n",
+	s.wantIn(preview["preview"], "車種: PCX [B1]\n  - 状態: 良, 価格: 100000\n", "phone: 090-1234-5678\n", "day: 2099-01-05\n", "km (km): 12000\n",
 		"runs: ハイ\n", "\n    phone: 03", "Estimates.", "(name, phone, note) are erased from this server 30 days after")
 	if len(s.requests()) > 0 {
 		t.Fatal("the preview stored a request")
