@@ -8,6 +8,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/content"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/diagnostic"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/document"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
@@ -43,7 +44,8 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(
+	s.Documents, err = document.Setup(b)
+	err = errors.Join(err,
 		forms.AddTools(b),
 		pdf.Setup(b),
 		diagnostic.Setup(b),

@@ -12,6 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/document"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/telemetry"
@@ -22,7 +23,8 @@ import (
 // it does not change.
 type Site struct {
 	site.Builder
-	Catalogs *catalog.Set
+	Catalogs  *catalog.Set
+	Documents document.Set
 
 	app        *App
 	publicPath string            // the path of the config's url

@@ -68,6 +68,9 @@ func (p *program) indexBundle(ctx context.Context, path, state string) (notes []
 	}
 	defer a.Close()
 	bundled := a.Site()
+	if notes, err = bundled.Documents.Index(ctx); err != nil {
+		return nil, err
+	}
 	for _, entry := range bundled.Config.Catalogs {
 		status, err := bundled.Catalogs.Get(entry.Key).Refresh(ctx)
 		switch {

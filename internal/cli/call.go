@@ -47,6 +47,7 @@ pairs. Repeat a key to make a list.`,
 			ctx, stop := untilStopped(cmd)
 			defer stop()
 			a.Site().Catalogs.Prepare(ctx, args[0])
+			a.Site().Documents.Prepare(ctx, args[0])
 			ctx = callmode.With(ctx, callmode.Mode{Explain: explain})
 			result, err := a.Call(ctx, &madoguchi.Request{Name: args[0], Arguments: arguments, Explain: explain})
 			if err != nil {

@@ -16,8 +16,8 @@ func (p *program) refreshCommand() *cobra.Command {
 	var due bool
 	cmd := &cobra.Command{
 		Use:   "refresh [NAME...]",
-		Short: "Fetch and read the catalogs' tables now",
-		Long: `Fetch the named catalogs, or all, without waiting for their next turn, and index
+		Short: "Fetch and read the catalogs' tables and the documents now",
+		Long: `Fetch the named catalogs or documents, or all, before their next turn, and index
 what has changed. A server that shares the state folder then serves the result.
 The exit status is 1 if a table cannot be read or is held back.`,
 		RunE: func(cmd *cobra.Command, names []string) error {

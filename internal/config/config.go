@@ -39,22 +39,23 @@ type Config struct {
 	Tools   Named[ToolOverride] `yaml:"tools" doc:"Options for any tool, by name."`
 
 	// What is served.
-	Shop      *Shop           `yaml:"shop" doc:"How to reach the shop and when it is open: the tool get_shop_info, and every page's footer."`
-	Catalogs  Named[Catalog]  `yaml:"catalogs" doc:"Tables served as a search tool and a get tool."`
-	Forms     Named[Form]     `yaml:"forms" doc:"Tools that take a customer's request."`
-	Notify    []Notify        `yaml:"notify" doc:"Where the owner is notified, and who hears of a form that names nobody. By default, the targets of all forms."`
-	Mail      Mail            `yaml:"mail" doc:"How mail is sent. By default, with the host's sendmail."`
-	Retention Duration        `yaml:"retention" default:"180d" doc:"How long personal fields are kept after the owner was first notified of a request or marked it."`
-	Databases Named[Database] `yaml:"databases" doc:"Databases that queries run on."`
-	Queries   Named[Query]    `yaml:"queries" doc:"Fixed SQL statements served as tools."`
-	APIs      Named[API]      `yaml:"apis" doc:"HTTP calls served as tools."`
-	Resources Named[Resource] `yaml:"resources" doc:"Files and text that an assistant can read."`
-	Prompts   Named[Prompt]   `yaml:"prompts" doc:"Ready-made requests that a user can pick."`
-	Calendars Named[Calendar] `yaml:"calendars" doc:"Business calendars besides standard, bank and government."`
-	Holidays  Path            `yaml:"holidays" doc:"A newer syukujitsu.csv from the Cabinet Office. It wins for the years that it covers."`
-	TaxRates  []TaxRate       `yaml:"tax_rates" doc:"Consumption tax rates by date, over the built-in ones."`
-	PDF       PDF             `yaml:"pdf" doc:"Settings of the pdf toolset."`
-	Pages     Pages           `yaml:"pages" doc:"The web pages that customers see."`
+	Shop      *Shop            `yaml:"shop" doc:"How to reach the shop and when it is open: the tool get_shop_info, and every page's footer."`
+	Catalogs  Named[Catalog]   `yaml:"catalogs" doc:"Tables served as a search tool and a get tool."`
+	Documents Named[Documents] `yaml:"documents" doc:"The shop's own files or web pages, served as a search tool and a get tool."`
+	Forms     Named[Form]      `yaml:"forms" doc:"Tools that take a customer's request."`
+	Notify    []Notify         `yaml:"notify" doc:"Where the owner is notified, and who hears of a form that names nobody. By default, the targets of all forms."`
+	Mail      Mail             `yaml:"mail" doc:"How mail is sent. By default, with the host's sendmail."`
+	Retention Duration         `yaml:"retention" default:"180d" doc:"How long personal fields are kept after the owner was first notified of a request or marked it."`
+	Databases Named[Database]  `yaml:"databases" doc:"Databases that queries run on."`
+	Queries   Named[Query]     `yaml:"queries" doc:"Fixed SQL statements served as tools."`
+	APIs      Named[API]       `yaml:"apis" doc:"HTTP calls served as tools."`
+	Resources Named[Resource]  `yaml:"resources" doc:"Files and text that an assistant can read."`
+	Prompts   Named[Prompt]    `yaml:"prompts" doc:"Ready-made requests that a user can pick."`
+	Calendars Named[Calendar]  `yaml:"calendars" doc:"Business calendars besides standard, bank and government."`
+	Holidays  Path             `yaml:"holidays" doc:"A newer syukujitsu.csv from the Cabinet Office. It wins for the years that it covers."`
+	TaxRates  []TaxRate        `yaml:"tax_rates" doc:"Consumption tax rates by date, over the built-in ones."`
+	PDF       PDF              `yaml:"pdf" doc:"Settings of the pdf toolset."`
+	Pages     Pages            `yaml:"pages" doc:"The web pages that customers see."`
 
 	// Who may call, and how often.
 	Limits         Limits    `yaml:"limits" doc:"Bounds on what one caller may ask."`

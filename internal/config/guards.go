@@ -54,6 +54,11 @@ func (c *Config) GuardedPaths() []GuardedPath {
 	for _, entry := range c.Prompts {
 		add(entry.File, entry.stated())
 	}
+	for i, entry := range c.Documents {
+		for _, path := range entry.Files {
+			add(path, c.AccessTo(&c.Documents[i]))
+		}
+	}
 	list := c.Tools.Get("list_pdfs")
 	listedPublicly := list != nil && !list.Off() && list.Public != nil && *list.Public
 	if c.PDF.Folder != "" && !listedPublicly {

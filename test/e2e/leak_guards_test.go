@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,6 +25,10 @@ catalogs:
   by_entry: {file: costs.csv, name: name, show: [cost], scope: staff}
   by_tools: {file: costs.csv, name: name, show: [cost]}
   switched_off: {file: costs.csv, name: name, show: [cost], scope: staff, enabled: false}
+documents:
+  guide: {files: [docs]}
+  handbook: {files: [docs/handbook.md], scope: staff}
+  manual: {files: [docs/manual.md]}
 forms:
   order_by_entry: {fields: {item: {type: item, catalog: by_entry}}}
   order_by_tools: {fields: {item: {type: item, catalog: by_tools}}}
@@ -32,6 +37,8 @@ pdf: {folder: docs/pdfs, scope: staff}
 tools:
   search_by_tools: {scope: staff}
   get_by_tools: {scope: staff}
+  search_manual: {scope: staff}
+  get_manual: {scope: staff}
   list_pdfs: {public: true, enabled: false}
   create_pdf: {public: true}
   merge_pdf: {public: true}
@@ -78,8 +85,8 @@ func newGuardedShop(t *testing.T) *shop {
 	var picture bytes.Buffer
 	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
 	s.write("docs/pdfs/scan.png", picture.String())
-	for _, name := range []string{"staff/pay.txt", "staff/zqprivateName.txt", "rota.txt", "brief.txt"} {
-		s.write("docs/"+name, "zqprivateText")
+	for _, name := range []string{"staff/pay.txt", "staff/zqprivateName.txt", "rota.txt", "brief.txt", "handbook.md", "manual.md"} {
+		s.write("docs/"+name, "zqprivateText on wages")
 	}
 	s.write("docs/hours.txt", "open daily")
 	s.run("call", "create_pdf", "markdown=# zqprivateTitle", "-o", "docs/pdfs/own.pdf")
@@ -125,6 +132,14 @@ func waysToCatalog(name string, hasTools bool) []way {
 	return append(ways, waysToTool("order_"+name, `{"item":"Tea"}`, privateMark)...) // an error with candidates
 }
 
+// waysToDocuments asks for a file of a collection. proof is "" if the collection must not have it.
+func waysToDocuments(name, file, proof string) []way {
+	return slices.Concat(
+		waysToTool("search_"+name, `{"query":"wages"}`, proof), waysToTool("get_"+name, `{"id":"`+file+`"}`, proof),
+		[]way{{http.MethodGet, "/tools/search_" + name + "?query=wages", "", ""}, {http.MethodGet, "/tools/get_" + name + "?id=" + file, "", ""}},
+	)
+}
+
 func waysToGuardedThings() []way {
 	ways := []way{
 		wayOverMCP("resources/list", "{}", privateMark),
@@ -135,7 +150,7 @@ func waysToGuardedThings() []way {
 		{http.MethodGet, "/api/openapi.json", "", "search_by_entry"},
 		{http.MethodGet, "/", "", ""},
 	}
-	for _, name := range []string{"staff/pay.txt", "rota.txt", "brief.txt", "pdfs/own.pdf", "pdfs/scan.png"} {
+	for _, name := range []string{"staff/pay.txt", "rota.txt", "brief.txt", "handbook.md", "manual.md", "pdfs/own.pdf", "pdfs/scan.png"} {
 		ways = append(ways, wayOverMCP("resources/read", `{"uri":"madoguchi://resources/docs/`+name+`"}`, ""))
 	}
 	for _, call := range [][3]string{
@@ -151,6 +166,9 @@ func waysToGuardedThings() []way {
 	} {
 		ways = append(ways, waysToTool(call[0], call[1], call[2])[0]) // the other transports share its handler
 	}
+	ways = append(ways, waysToDocuments("handbook", "handbook.md", privateMark)...)
+	ways = append(ways, waysToDocuments("manual", "manual.md", privateMark)...)
+	ways = append(ways, waysToDocuments("guide", "docs/rota.txt", "")...)
 	ways = append(ways, waysToCatalog("by_entry", true)...)
 	ways = append(ways, waysToCatalog("by_tools", true)...)
 	return append(ways, waysToCatalog("switched_off", false)...)
@@ -176,6 +194,7 @@ func TestNoWayLeadsRoundAGuard(t *testing.T) {
 		holds(t, srv.postPage("/tools/order_"+catalog, words{"item": "Pot"}).body, "!"+privateMark)
 	}
 	holds(t, srv.rpc("resources/read", `{"uri":"madoguchi://resources/docs/hours.txt"}`).body, "open daily")
+	holds(t, srv.call("search_guide", `{"query":"open"}`).body, "open daily")
 
 	for _, caller := range []string{noCredentials, plainKey} {
 		there := srv.rpc("resources/read", `{"uri":"madoguchi://resources/staff/pay.txt"}`, caller)

@@ -148,7 +148,7 @@ func (b *Bundle) addIndex() error {
 		return b.asInOriginal(err)
 	}
 	b.notes = append(b.notes, notes...)
-	for _, pattern := range []string{"index/*.index", "index/*.json", "index/*.last-good"} {
+	for _, pattern := range []string{"index/*.index", "index/*.index.state", "index/*.json", "index/*.last-good"} {
 		names, _ := fs.Glob(os.DirFS(state), pattern) // fails only for a bad pattern
 		for _, name := range names {
 			if err := b.copy(filepath.Join(state, name), path.Join(b.layout.state(), name)); err != nil {

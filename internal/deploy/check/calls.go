@@ -21,20 +21,26 @@ type Case struct {
 	Example bool
 }
 
-// Cases lists a config's checks, then more, then the examples of its catalogs.
+// Cases lists a config's checks, then more, then the examples of its catalogs and documents.
 func Cases(cfg *config.Config, listing *madoguchi.Listing, more []config.Check) []Case {
 	var cases []Case
 	for _, c := range slices.Concat(cfg.Checks, more) {
 		cases = append(cases, Case{Check: c})
 	}
-	for _, entry := range cfg.Catalogs {
-		if listing.Tool(entry.SearchTool()) == nil {
-			continue
+	addExamples := func(entry config.Place, tool string, examples []string) {
+		if listing.Tool(tool) == nil {
+			return
 		}
-		for i, example := range entry.Examples {
+		for i, example := range examples {
 			arguments, _ := json.Marshal(map[string]string{"query": example}) // a config's text is valid UTF-8
-			cases = append(cases, Case{config.Check{Place: entry.At("examples").Index(i), Tool: entry.SearchTool(), Arguments: arguments}, true})
+			cases = append(cases, Case{config.Check{Place: entry.At("examples").Index(i), Tool: tool, Arguments: arguments}, true})
 		}
+	}
+	for _, entry := range cfg.Catalogs {
+		addExamples(entry.Place, entry.SearchTool(), entry.Examples)
+	}
+	for _, entry := range cfg.Documents {
+		addExamples(entry.Place, entry.SearchTool(), entry.Examples)
 	}
 	return cases
 }

@@ -22,11 +22,17 @@ type match struct {
 }
 
 type item struct {
-	ID   jsontext.Value `json:"id"`
-	Name jsontext.Value `json:"name"`
+	ID    jsontext.Value `json:"id"`
+	Name  jsontext.Value `json:"name"`
+	Title jsontext.Value `json:"title"` // a passage has this in place of a name
 }
 
-func (i item) match() match { return match{textOf(i.Name), []string{textOf(i.Name), textOf(i.ID)}} }
+func (i item) match() match {
+	if i.Name == nil {
+		i.Name = i.Title
+	}
+	return match{textOf(i.Name), []string{textOf(i.Name), textOf(i.ID)}}
+}
 
 // matchesOf returns what a result lists: a search's matches, a get's one item or a
 // query's rows. It reports whether the result is one of those.

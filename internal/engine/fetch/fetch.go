@@ -107,6 +107,8 @@ func errBadAddress() error {
 func explain(err error) error {
 	var network net.Error
 	switch {
+	case errors.Is(err, ErrOutside):
+		return ErrOutside
 	case errors.Is(err, redirectError{}):
 		return bilingual.Error("the server redirects without end, or to an address that is not safe; give the final https address",
 			"転送が繰り返されるか、安全でないアドレスに転送されます。転送先の https のアドレスを指定してください")
