@@ -72,11 +72,17 @@ func (p *program) indexBundle(ctx context.Context, path, state string) (notes []
 		return nil, err
 	}
 	for _, entry := range bundled.Config.Catalogs {
-		status, err := bundled.Catalogs.Get(entry.Key).Refresh(ctx)
+		c := bundled.Catalogs.Get(entry.Key)
+		status, err := c.Refresh(ctx)
+		if err == nil && c.Source().Web { // the host keeps its own, with which it compares each change
+			if err := c.RemoveCache(); err != nil {
+				return nil, err
+			}
+		}
 		switch {
 		case err == nil:
 			notes = append(notes, status.Notes...)
-		case !bundled.Catalogs.Get(entry.Key).Source().Remote():
+		case !c.Source().Remote():
 			return nil, err
 		default: // a host's database or shop often answers only the host
 			notes = append(notes, fmt.Sprintf(bundled.Config.Language.Pick(

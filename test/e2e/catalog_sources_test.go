@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -53,7 +54,12 @@ func bothWays(t *testing.T, test func(t *testing.T, start func(*shop) *endpoint)
 	t.Parallel()
 	for name, start := range map[string]func(*shop) *endpoint{
 		"serve": func(s *shop) *endpoint { return &s.serve().endpoint },
-		"cgi":   (*shop).cgi,
+		"cgi": func(s *shop) *endpoint {
+			s.t.Cleanup(func() { // a refresh that outlives the last request may still be writing
+				eventually(s.t, "the folder to go", func() bool { return os.RemoveAll(s.dir) == nil })
+			})
+			return s.cgi()
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -166,6 +172,17 @@ func TestAWooCommerceShopNeedsOnlyItsAddress(t *testing.T) {
 	s.run("work", "--once")
 	holds(t, s.run("refresh", "sweets"), "最新")
 	holds(t, s.fails("refresh", "sweats"), "sweets")
+}
+
+// A bundle's table would replace the host's, and so get round a hold.
+func TestABundleHoldsNoTableFromTheWeb(t *testing.T) {
+	t.Parallel()
+	var sheet fetchtest.Sheet
+	sheet.Share(rooms(700, ""))
+	s := newShop(t, fmt.Sprintf(roomsConfig, mockSite(t, &sheet)+fetchtest.SheetLink))
+	bundled := s.bundleHere("--binary", staticBinary)
+	holds(t, bundled.stdout+bundled.stderr, "!Secret", "!could not be read")
+	holds(t, s.listing("upload"), "madoguchi.yaml", "!catalog.rooms")
 }
 
 func TestAHalfSavedFileWaitsForItsEndOrTheOwner(t *testing.T) {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -133,6 +134,13 @@ func (c *Catalog) save(r *record) {
 			_ = os.Remove(filepath.Join(dir, entry.Name())) // Windows refuses while it is open; a later save removes it
 		}
 	}
+}
+
+// RemoveCache deletes the files from which another process would serve the table.
+func (c *Catalog) RemoveCache() error {
+	err := os.Remove(c.cacheFile(".json"))
+	_ = os.Remove(c.cacheFile(indexSuffix(c.live.Load().Key))) // Windows refuses while it is open; without the record it is idle
+	return errors.Join(err, os.Remove(c.sourceFile(goodSuffix)))
 }
 
 // lock lets one process at a time take in a table. Where the folder allows no
