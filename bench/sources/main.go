@@ -38,14 +38,20 @@ func run(b *harness.Bench) error {
 	sheetServer, shopServer := httptest.NewServer(&sheet), httptest.NewServer(&shop)
 	defer sheetServer.Close()
 	defer shopServer.Close()
-	file := filepath.Join(b.Temp, "goods.csv")
+	file, book := filepath.Join(b.Temp, "goods.csv"), filepath.Join(b.Temp, "goods.xlsx")
 
 	for _, s := range []source{
-		{"file", "file: " + file + columns, func(rows, price int) error {
+		{"csv", "file: " + file + columns, func(rows, price int) error {
 			if err := os.WriteFile(file, []byte(table(rows, price)), 0o600); err != nil {
 				return err
 			}
 			return os.Chtimes(file, time.Time{}, time.Now().Add(-time.Hour))
+		}},
+		{"xlsx", "file: " + book + columns, func(rows, price int) error {
+			if err := saveWorkbook(book, rows, price); err != nil {
+				return err
+			}
+			return os.Chtimes(book, time.Time{}, time.Now().Add(-time.Hour))
 		}},
 		{"url", "url: '" + sheetServer.URL + fetchtest.SheetLink + "'" + columns, func(rows, price int) error {
 			sheet.Share(table(rows, price))

@@ -22,6 +22,7 @@ type Catalog struct {
 	WooCommerce string              `yaml:"woocommerce" doc:"The address of a WooCommerce shop, whose published products are the table, in place of file."`
 	Sheet       []string            `yaml:"sheet" doc:"The sheets of a workbook to read. By default, every visible one that has the columns."`
 	Encoding    string              `yaml:"encoding" doc:"The encoding of a text file. By default it is detected."`
+	Across      *Across             `yaml:"across" doc:"Turns a cross table into rows."`
 	Database    string              `yaml:"database" doc:"An entry of databases, on which sql runs."`
 	SQL         string              `yaml:"sql" doc:"A query whose rows are the table, in place of file."`
 	Refresh     Duration            `yaml:"refresh" default:"5m" doc:"How often url, woocommerce or sql is read again."`
@@ -146,7 +147,7 @@ func (c *Catalog) validate(config *Config) error {
 	if c.complete(); c.Name == "" && !c.Has("name") {
 		return c.Errorf("%q is missing", "%q が必要です", "name")
 	}
-	problems := []error{c.validateSource(config)}
+	problems := []error{c.validateSource(config), c.validateAcross()}
 	// The name goes into tool names, URIs and the names of cache files.
 	if c.Key == "" || strings.Trim(strings.ToLower(c.Key), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
 		problems = append(problems, c.Errorf("name a catalog with ASCII letters, digits and _, and put other text in title",

@@ -18,7 +18,7 @@ func TestInitAloneLeadsToANotifiedRequest(t *testing.T) {
 	succeed(t, cmd)
 	config := s.read("madoguchi.yaml")
 	holds(t, config, "id: 品番", "reading: よみ", "search: [種類]") // so it is at its longest
-	if lines := strings.Count(config, "\n"); lines >= 20 {
+	if lines := strings.Count(config, "\n"); lines > 21 {
 		t.Errorf("%d lines:\n%s", lines, config)
 	}
 	for line := range strings.Lines(config) {

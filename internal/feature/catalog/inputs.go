@@ -105,6 +105,7 @@ func (c *Catalog) settings() string {
 	})
 	text = fmt.Appendf(text, "\n%q", cfg.Where)
 	text = fmt.Appendf(text, "\n%q", c.termColumns())
+	text = fmt.Appendf(text, "\n%q", c.across())
 	bound := func(b *float64) float64 {
 		if b == nil {
 			return math.NaN()

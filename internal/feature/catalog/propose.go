@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +13,7 @@ import (
 )
 
 // Survey looks at all of a table's columns, to propose the part that each plays.
+// Whatever would make a column public is proposed only from those that the owner chose.
 type Survey struct {
 	table    *table.Table
 	profiles []profile
@@ -71,7 +73,9 @@ func (p profile) titled(words ...string) bool {
 }
 
 func (p profile) titledID() bool {
-	return p.titled("コード", "番号", "品番", "型番", "code", "sku", "_id", "isbn", "partno", "itemno", "productno", "partnumber", "itemnumber", "productid", "itemid") || slices.Contains([]string{"id", "jan", "no", "no.", "#"}, p.title) ||
+	return p.titled("コード", "番号", "品番", "型番", "code", "sku", "_id", "isbn") ||
+		p.titled("partno", "itemno", "productno", "partnumber", "itemnumber", "productid", "itemid") ||
+		slices.Contains([]string{"id", "jan", "no", "no.", "#"}, p.title) ||
 		strings.HasSuffix(p.title, "id") && p.title[len(p.title)-3] >= utf8.RuneSelf
 }
 
@@ -79,8 +83,8 @@ func (p profile) titledReading() bool {
 	return p.titled("カナ", "かな", "ガナ", "がな", "よみ", "ヨミ", "読み", "reading", "kana", "yomi")
 }
 
-// Name returns the column most likely to hold the items' names: text of many
-// different values, under a title that says so.
+// Name returns the column most likely to hold the items' names: one that tells the
+// rows apart, under a title that says so. A column of codes serves if no words do.
 func (s *Survey) Name() int {
 	most := 1
 	for _, p := range s.profiles {
@@ -88,15 +92,28 @@ func (s *Survey) Name() int {
 			most = max(most, len(p.values))
 		}
 	}
-	best, bestScore := 0, -100.0
+	best, bestScore := 0, math.Inf(-1)
 	for column, p := range s.profiles {
-		score := float64(len(p.values)) / float64(most)
+		title := s.table.Columns[column]
+		score := min(float64(len(p.values))/float64(most), 1)
 		switch {
+		case p.titled(table.SheetColumn, table.HeadingColumn):
+			score = -20
+		case len(p.values) == 1 && p.filled > 1 && (most > 1 || slices.ContainsFunc(s.profiles, profile.titledID)):
+			score = -5
 		case p.kind != table.Text || !strings.ContainsFunc(strings.Join(s.Samples(column, 20), ""), unicode.IsLetter):
-			score = -10
-		case p.titledID() || p.titledReading() || p.titledMaker() || p.titledInternal() || p.titled("説明", "description", "url"):
+			if score = -10; p.titledID() {
+				score = -1
+			}
+		case p.titledReading() || p.titledInternal() || s.holdsAddresses(column) || table.IsPriceTitle(title) ||
+			table.Says(title, "説明 回答 日付 期間 日時 日$ description answer date period"):
 			score -= 2
-		case p.titled("品名", "品目", "商品", "製品", "名称", "名前", "車種", "車名", "機種", "メニュー", "モデル", "name", "model", "item", "product", "title"):
+		case p.titledID() || p.titled("handle"):
+			score -= 0.75
+		case p.titledMaker() || p.titledGroup() || table.Says(title, "状態 状況 担当 status condition"):
+			score -= 0.8
+		case p.titled("品名", "品目", "商品", "製品", "名称", "名前", "車種", "車名", "機種", "メニュー", "モデル", "質問",
+			"name", "model", "item", "product", "title", "question"):
 			score++
 		case p.titled("名"):
 			score += 0.5
@@ -106,6 +123,10 @@ func (s *Survey) Name() int {
 		}
 	}
 	return best
+}
+
+func (p profile) titledGroup() bool {
+	return p.titled("分類", "種類", "種別", "カテゴリ", "ジャンル", "category", "group", "type")
 }
 
 func (p profile) titledInternal() bool {
@@ -167,8 +188,8 @@ func (s *Survey) Search(name int, public []int) []int {
 		if p.kind != table.Text || p.titledID() || p.titledReading() {
 			return true
 		}
-		return !p.titledMaker() && !(p.titled("分類", "種類", "種別", "カテゴリ", "ジャンル", "category", "group", "type", table.SheetColumn) &&
-			p.meanSize <= 20 && s.fixedBy(name, column) >= mostly)
+		sortsItems := p.titledGroup() || p.titled(table.SheetColumn, table.HeadingColumn)
+		return !p.titledMaker() && !(sortsItems && p.meanSize <= 20 && s.fixedBy(name, column) >= mostly)
 	})
 }
 

@@ -146,7 +146,7 @@ func (c *Catalog) selectColumns(name string, content Content, names []string) (*
 	if content.Columns != nil {
 		return c.selectFromQuery(name, content, names)
 	}
-	options := table.Options{Sheets: c.config.Sheet, Encoding: c.config.Encoding}
+	options := table.Options{Sheets: c.config.Sheet, Encoding: c.config.Encoding, Across: c.across()}
 	f, err := table.Open(name, content.File, options)
 	if err != nil {
 		return nil, c.wrap(c.config.At(c.Source().Key), err)
