@@ -55,8 +55,6 @@ type Request struct {
 	// TypeAhead marks a call made for each keystroke. It has its own allowance,
 	// and only Read tools take it.
 	TypeAhead bool
-	// Explain asks a tool to say how it reached its result.
-	Explain bool
 
 	// These may be called from any goroutine, also after Call has returned.
 	OnProgress func(done, total float64, message string)

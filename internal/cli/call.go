@@ -49,7 +49,7 @@ pairs. Repeat a key to make a list.`,
 			a.Site().Catalogs.Prepare(ctx, args[0])
 			a.Site().Documents.Prepare(ctx, args[0])
 			ctx = callmode.With(ctx, callmode.Mode{Explain: explain})
-			result, err := a.Call(ctx, &madoguchi.Request{Name: args[0], Arguments: arguments, Explain: explain})
+			result, err := a.Call(ctx, &madoguchi.Request{Name: args[0], Arguments: arguments})
 			if err != nil {
 				return explainFailure(err, listing, args[0])
 			}
