@@ -54,3 +54,12 @@ func long(src Source) Source {
 	}
 	return src
 }
+
+func idsOf(t testing.TB, x *Index, items []int) []string {
+	t.Helper()
+	var ids []string
+	for _, entry := range entriesOf(t, x, items) {
+		ids = append(ids, entry.ID)
+	}
+	return ids
+}

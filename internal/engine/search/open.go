@@ -10,7 +10,7 @@ import (
 
 // format stands for all that decides the content of an index file besides its
 // source. TestFormat says when it must change, and to what.
-const format = "a0a51077ec6e4b56"
+const format = "a99bb42e1d481a3a"
 
 // Version changes whenever the same Source may give another index file. It holds
 // the program's version too, since a test cannot see every change to indexing.

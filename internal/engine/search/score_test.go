@@ -84,39 +84,61 @@ func (s *score) require(t *testing.T, hits, empty, wrong float64) {
 	}
 }
 
-func TestScoreOnSharedCatalogs(t *testing.T) {
-	dir := testenv.Shared(t, "catalogs")
-	var samples, own score
-	for _, name := range []string{"bikes", "foods", "garbage", "municipalities"} {
-		src := loadCatalog(t, dir, name)
-		x := mustBuild(t, src)
-		samples.add(t, x, name, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
-		own.add(t, x, name+"-more", loadQueries(t, filepath.Join("testdata", name+".queries.jsonl")))
-		requireNamesResolve(t, x, src)
-	}
-	samples.require(t, 92, 3, 11)
-	own.require(t, 94, 4, 5) // more of these need a translation or a synonym
+// labelledSet is a catalog with some of its queries.
+type labelledSet struct {
+	name    string // of its golden file
+	pool    string // the sets that are scored together
+	source  Source
+	index   *Index
+	queries []sample
 }
 
-func TestScoreOnSmallBusinesses(t *testing.T) {
+func instruments(t *testing.T) labelledSet {
+	src := loadCatalog(t, "testdata", "instruments")
+	return labelledSet{"instruments", "instruments", src, mustBuild(t, src), loadQueries(t, "testdata/instruments.queries.jsonl")}
+}
+
+// sharedSets returns the catalogs that are not part of the project.
+func sharedSets(t *testing.T) (sets []labelledSet) {
 	dir := testenv.Shared(t, "catalogs")
-	var s score
-	for _, name := range []string{"izakaya", "buyback", "inn"} {
+	add := func(name, pool string) labelledSet {
 		src := loadCatalog(t, dir, name)
-		x := mustBuild(t, src)
-		s.add(t, x, name, loadQueries(t, filepath.Join(dir, name+".queries.jsonl")))
-		requireNamesResolve(t, x, src)
+		sets = append(sets, labelledSet{name, pool, src, mustBuild(t, src), loadQueries(t, filepath.Join(dir, name+".queries.jsonl"))})
+		return sets[len(sets)-1]
 	}
-	s.require(t, 57, 40, 10) // the rest differ in meaning, and are reached through the list of names
+	for _, name := range []string{"bikes", "foods", "garbage", "municipalities"} {
+		more := loadQueries(t, filepath.Join("testdata", name+".queries.jsonl"))
+		x := add(name, "large").index
+		sets = append(sets, labelledSet{name: name + "-more", pool: "large, more queries", index: x, queries: more})
+	}
+	for _, name := range []string{"izakaya", "buyback", "inn"} {
+		add(name, "small businesses")
+	}
+	return sets
+}
+
+func scoreSets(t *testing.T, sets []labelledSet) map[string]*score {
+	pools := map[string]*score{}
+	for _, set := range sets {
+		if pools[set.pool] == nil {
+			pools[set.pool] = new(score)
+		}
+		pools[set.pool].add(t, set.index, set.name, set.queries)
+		requireNamesResolve(t, set.index, set.source)
+	}
+	return pools
+}
+
+// The golden files hold each result. These floors keep an update of them from hiding a loss.
+func TestScoreOnSharedCatalogs(t *testing.T) {
+	pools := scoreSets(t, sharedSets(t))
+	pools["large"].require(t, 95, 3, 6)
+	pools["large, more queries"].require(t, 95, 4, 3)
+	pools["small businesses"].require(t, 57, 40, 10) // the rest differ in meaning, and are reached through the list of names
 }
 
 func TestScoreOnInstruments(t *testing.T) {
-	src := loadCatalog(t, "testdata", "instruments")
-	x := mustBuild(t, src)
-	var s score
-	s.add(t, x, "instruments", loadQueries(t, "testdata/instruments.queries.jsonl"))
-	s.require(t, 96, 3, 7)
-	requireNamesResolve(t, x, src)
+	scoreSets(t, []labelledSet{instruments(t)})["instruments"].require(t, 96, 3, 7)
 }
 
 // requireNamesResolve checks that each item's own name finds it first, unless another has that name too.

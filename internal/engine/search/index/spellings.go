@@ -206,9 +206,6 @@ func (v *vocabulary) spellKanji(term uint32, text spell.Text, reading string, n 
 	}
 	v.spellAs(term, reading, ByReading, n)
 	readings, words := []string{reading}, v.words.Lookup(text.Written())
-	v.terms[term].Bound = len(text) == 1 && slices.ContainsFunc(words, func(w lexicon.Word) bool {
-		return w.Class == lexicon.Affix && w.Reading == reading
-	})
 	for _, w := range words {
 		if w.Class != lexicon.Person && !slices.Contains(readings, w.Reading) {
 			readings = append(readings, w.Reading)

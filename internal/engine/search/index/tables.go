@@ -137,10 +137,10 @@ type TermFacts struct {
 	Condition bool   // it is a whole value of a column, such as a maker
 	Divided   bool   // it ends in a suffix such as 市, which no compound goes on from
 	Named     bool   // it is in a name
-	Bound     bool   // it is one kanji that is read as a suffix: 機, 器
 	Topic     bool   // it is no item's, but says what the catalog holds
 	Heads     uint8  // how many names have it as the head of a unit, up to 255
 	Leading   bool   // several names have it, and each begins with it
+	_         byte
 }
 
 // KanjiSignature has a bit for each kanji, so that texts that share none seldom share a bit.

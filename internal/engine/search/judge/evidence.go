@@ -56,7 +56,6 @@ type Evidence struct {
 	guessed    bool // one of them is a guess
 	kind       bool // one of them ends several names, as the word for a kind of thing does
 	brand      bool // one of them begins the name, and is no common noun
-	bound      bool // one of them is a mere suffix
 	Conditions int  // values of other columns
 	Sizes      int  // those of them that are numbers or classes
 	stated     bool // one of which has its unit
@@ -156,7 +155,6 @@ func (j *Judge) weighStretch(stretch []link, e *Evidence) {
 		e.brand = e.brand || first.Role&(index.Opens|index.Leads|index.Fragment) == index.Opens|index.Leads && j.isBrand(first.hit)
 		last := j.Terms.At(stretch[len(stretch)-1].Term)
 		e.kind = e.kind || last.Heads > 1
-		e.bound = e.bound || last.Divided || last.Bound && len(stretch) == 1
 	}
 }
 

@@ -29,11 +29,7 @@ type Closeness struct {
 	Head       int  // ending a compound with them: 教室 in ピアノ教室
 	Glued      int  // beginning one, in the same script: 高野 in 高野豆腐
 	inLoanword bool // which is katakana
-	afterWord  bool // and a word of the dictionary
 	owned      bool // following them with の
-
-	properNoun bool // one that is near is a proper noun
-	code       bool // or a model number or a Latin word
 }
 
 // CastsDoubt reports whether the words may be about something other than a match
@@ -62,8 +58,8 @@ func (j *Judge) LeftoversOf(covered *hit.Span) Leftovers {
 			return h.From == from && h.To == to && !h.Method.Guess() && j.Terms.At(h.Term).Condition
 		})
 		d.unheardOf = d.unheardOf || j.OfQuestions && j.isUnheardOf(from, to)
-		j.approach(&d.AtName, &names, from, to, known)
-		j.approach(&d.AtAny, &all, from, to, known)
+		j.approach(&d.AtName, &names, from, to)
+		j.approach(&d.AtAny, &all, from, to)
 	})
 	d.next = j.neighboursOf(covered, &names.Span)
 	return d
@@ -100,18 +96,16 @@ func (j *Judge) areaOf(characters hit.Span) area {
 }
 
 // approach adds a word to the closeness of some others.
-func (j *Judge) approach(c *Closeness, others *area, from, to int, known index.WordClass) {
+func (j *Judge) approach(c *Closeness, others *area, from, to int) {
 	first, weight := j.Text[from], hit.WeightOf(j.Text[from:to])
 	if others.phrases.Has(int(j.Marks[from].Phrase)) {
 		c.Near += weight
-		c.properNoun, c.code = c.properNoun || known == index.ProperNoun, c.code || !first.Kind.Japanese()
 	}
 	if others.Has(from-1) && first.Gap == spell.NoGap && !j.Marks[from].Apart && j.Marks[from-1].Part != parse.FillerPart && first.Kind.Japanese() && j.Text[from-1].Kind.Japanese() {
 		c.Head += j.headWeight(from, to)
 	}
 	if others.Has(to) && !j.Marks[to].Ends {
 		c.Glued, c.inLoanword = c.Glued+weight, c.inLoanword || first.Kind == spell.Katakana
-		c.afterWord = c.afterWord || known != index.UnknownWord
 	}
 	c.owned = c.owned || others.Has(from-2) && j.Text[from-1].R == 'ノ'
 }

@@ -4,7 +4,7 @@ package judge
 type Rule struct {
 	Name    string // as --explain gives it
 	Accepts bool
-	// Example is a query that the rule decides for an item of the tests' shop.
+	// Example is a query that the rule decides for an item of the tests' catalogs.
 	Example Example
 	applies func(*facts) bool
 }
@@ -12,9 +12,8 @@ type Rule struct {
 // Example is a query and the name of an item.
 type Example struct{ Query, Item string }
 
-// Stage is the rules for one kind of evidence. The first stage that an item
-// enters decides it, by the first of its rules that applies. The last stage takes
-// every item, and the last rule of each stage always applies.
+// Stage is the rules for one kind of evidence. An item is decided by the first
+// rule that applies, of the stages that it enters. Some rule always does.
 type Stage struct {
 	Rules  []Rule
 	enters func(*facts) bool
@@ -40,13 +39,15 @@ func otherwise(*facts) bool { return true }
 // Decide returns the rule that decides the item last weighed.
 func (j *Judge) Decide(e *Evidence, rest *Leftovers) *Rule {
 	j.facts = facts{*e, *rest, j}
-	stage := j.stages
-	for !stage[0].enters(&j.facts) {
-		stage = stage[1:]
+	for _, stage := range j.stages {
+		if !stage.enters(&j.facts) {
+			continue
+		}
+		for i := range stage.Rules {
+			if stage.Rules[i].applies(&j.facts) {
+				return &stage.Rules[i]
+			}
+		}
 	}
-	rules := stage[0].Rules
-	for !rules[0].applies(&j.facts) {
-		rules = rules[1:]
-	}
-	return &rules[0]
+	panic("judge: no rule applies")
 }

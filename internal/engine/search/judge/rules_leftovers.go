@@ -6,47 +6,26 @@ import "github.com/madoguchi-mcp/madoguchi/internal/engine/search/hit"
 // query to be about something else.
 func contradictionRules() []Rule {
 	return []Rule{
-		refuse("a model's name as an everyday word", "", "", func(f *facts) bool {
-			return f.judge.OfModels && f.Conditions == 0 && f.judge.meantPlainly(&f.Evidence, &f.rest.AtName)
-		}),
-		accept("another of the same kind", "", "", isOfItsKind),
-		refuse("a guess among other words", "", "", func(f *facts) bool {
+		refuse("a guess among other words", "ハヤプサ号の模型", "ハヤブサ", func(f *facts) bool {
 			near := &f.rest.AtName
 			inCompound := near.Head > 0 || near.Glued > 0
 			weak := f.Fit < AsHead || f.Weight < hit.LongName && f.Conditions == 0
 			return f.guessed && (inCompound || weak || near.Near > f.Weight)
 		}),
-		refuse("a guess at a part of a foreign name", "", "", func(f *facts) bool {
-			near := &f.rest.AtName
-			besideForeignWord := f.rest.foreign && near.Near > 0 && f.Fit < AsCore
-			return f.guessed && f.Conditions == 0 && (near.code || besideForeignWord)
-		}),
-		refuse("another maker's", "", "", func(f *facts) bool {
+		refuse("another maker's", "ホンダの竹", "竹", func(f *facts) bool {
 			weak := f.Weight < hit.FairName || f.guessed || f.rest.AtName.Glued > 0
 			return f.rest.Conflict && weak
 		}),
-		refuse("the compound ends in another word", "", "", func(f *facts) bool {
+		refuse("the compound ends in another word", "自転車保険会社", "自転車", func(f *facts) bool {
 			head := 2 * f.rest.AtName.Head
 			return f.Weight < head || f.Weight == head && f.Fit < AsLead
 		}),
-		refuse("a short name inside a longer word", "", "", func(f *facts) bool {
-			return f.Fit >= AsLead && f.rest.AtName.Glued > 0 && f.Weight < hit.FairName && !f.kind
-		}),
-		refuse("a later word beside a proper noun", "", "", func(f *facts) bool { return f.Fit < AsLead && f.rest.AtName.properNoun }),
-		refuse("the lesser part of a compound", "", "", func(f *facts) bool {
+		refuse("the lesser part of a compound", "ゴーヤラーメン", "豚骨ラーメン", func(f *facts) bool {
 			near := &f.rest.AtName
 			endsLoanword := near.inLoanword && (!f.kind || f.Weight == near.Glued)
 			return f.Fit < AsLead && (f.Weight < near.Glued || endsLoanword)
 		}),
 	}
-}
-
-// isOfItsKind reports whether the query and the item end in the same word for a
-// kind of thing, and the query only qualifies it. A compound is a kind of its last word.
-func isOfItsKind(f *facts) bool {
-	onlyQualified := f.rest.weight == f.rest.AtName.Glued && !f.rest.AtName.properNoun && !f.rest.Conflict
-	endsInKind := f.kind && !f.bound && !f.guessed && f.Fit >= AsHead
-	return f.judge.LastResort && f.Conditions == 0 && onlyQualified && endsInKind
 }
 
 // nameRules accept an item when the query gives enough of its name to outweigh the words left over.
@@ -57,26 +36,21 @@ func nameRules() []Rule {
 		return f.Fit >= AsHead && f.kind && alone && (f.Weight >= hit.ShortName || near(f) == 0)
 	}
 	return []Rule{
-		refuse("a letter or two among other words", "", "", func(f *facts) bool {
-			return f.Fit >= AsLead && f.Weight < hit.KanjiWeight && near(f) > 0
-		}),
-		accept("the leading word of the name", "", "", func(f *facts) bool { return f.Fit >= AsLead }),
-		accept("a word of the name and a value", "", "", func(f *facts) bool { return near(f) == 0 && f.Conditions > 0 }),
-		accept("a brand in a phrase of its own", "", "", func(f *facts) bool {
+		accept("the leading word of the name", "ジョルノ 後期型", "ジョルノ", func(f *facts) bool { return f.Fit >= AsLead }),
+		accept("a brand in a phrase of its own", "娘のGardenを手放す", "Garden Chair", func(f *facts) bool {
 			return near(f) == 0 && f.brand && f.Weight >= hit.FairName && !f.rest.foreign
 		}),
-		refuse("a kind of thing, outweighed", "", "", func(f *facts) bool { return isKind(f) && 2*f.Weight < near(f) }),
-		accept("a kind of thing", "", "", isKind),
-		accept("a later word of the name", "", "", func(f *facts) bool {
+		accept("a kind of thing", "リコーダー 木製", "アルトリコーダー", isKind),
+		accept("a later word of the name", "RALLY 後期", "CRF250 RALLY", func(f *facts) bool {
 			return f.Fit == AsUnit && (f.Weight >= max(near(f), hit.ShortName) || f.kind && near(f) == 0)
 		}),
-		accept("the head of a compound", "", "", func(f *facts) bool {
+		accept("the head of a compound", "乾燥機 大容量", "食器洗い乾燥機", func(f *facts) bool {
 			standsAlone := !f.rest.AtName.owned && f.rest.AtName.Glued == 0 && f.Weight >= hit.FairName
 			return f.Fit == AsHead && f.Weight >= near(f) && (f.kind || standsAlone)
 		}),
-		accept("a long qualifier", "", "", func(f *facts) bool {
+		accept("a long qualifier", "実家でクリスマスを祝う", "クリスマスローズ", func(f *facts) bool {
 			return f.Fit < AsHead && f.Weight >= max(2*near(f), hit.AmpleName) && !f.rest.AtName.owned
 		}),
-		refuse("too little of the name", "", "", otherwise),
+		refuse("too little of the name", "電動の鉛筆削り", "電動自転車", otherwise),
 	}
 }

@@ -16,33 +16,22 @@ import (
 func lookAlikeRules() []Rule {
 	inShortList := func(f *facts) bool { return f.Anchored && f.judge.Short }
 	return []Rule{
-		refuse("the opposite", "", "", func(f *facts) bool { return f.negated }),
-		refuse("other figures", "", "", func(f *facts) bool { return f.otherFigures }),
-		refuse("other letters", "", "", func(f *facts) bool { return f.judge.Short && f.otherLetters }),
-		refuse("another model number", "", "", func(f *facts) bool {
+		refuse("the opposite", "アルコール", "ノンアルコールビール", func(f *facts) bool { return f.negated }),
+		refuse("other figures", "PCX152", "PCX125", func(f *facts) bool { return f.otherFigures }),
+		refuse("other letters", "SRX400", "SR400", func(f *facts) bool { return f.judge.Short && f.otherLetters }),
+		refuse("another model number", "Ninja 1100", "Ninja 250", func(f *facts) bool {
 			return f.Anchored && (f.rest.next.number || f.rest.next.numberOrYear && f.Fit < AsCore)
 		}),
-		refuse("another of the series", "", "", func(f *facts) bool {
+		refuse("another of the series", "Ninja Sport", "Ninja 250", func(f *facts) bool {
 			next := &f.rest.next
 			inPlaceOfItsOwn := next.name && f.Fit < AsCore || next.nameBefore && f.Fit < AsLead
 			return inShortList(f) && (next.letters || inPlaceOfItsOwn)
 		}),
-		refuse("a part of a compound", "", "", func(f *facts) bool { return inShortList(f) && f.rest.next.joined }),
-		refuse("another's of the kind", "", "", func(f *facts) bool {
+		refuse("a part of a compound", "味噌ラーメン", "豚骨ラーメン", func(f *facts) bool { return inShortList(f) && f.rest.next.joined }),
+		refuse("another's of the kind", "たこの唐揚げ", "鶏の唐揚げ", func(f *facts) bool {
 			owns := f.rest.AtName.owned && f.Fit <= AsModifier && !f.judge.speaksForItself(&f.Evidence, &f.rest)
 			return inShortList(f) && (f.rest.next.owner && f.Fit <= AsHead || owns)
 		}),
-	}
-}
-
-func anyApplies(rules []Rule) func(*facts) bool {
-	return func(f *facts) bool {
-		for i := range rules {
-			if rules[i].applies(f) {
-				return true
-			}
-		}
-		return false
 	}
 }
 
@@ -85,18 +74,26 @@ func (j *Judge) neighboursOf(covered, names *hit.Span) (n neighbours) {
 	for i := range j.Text {
 		if !covered.Has(i) && !j.Closed.Has(i) && j.isJoined(names, i+1) {
 			n.joined = n.joined || j.EndsVerbalNoun(i) || j.endsKanaNoun(i)
+			n.owner = n.owner || j.Text.Match(i, "の") > 0 && j.Text.Continues(i) && !covered.Has(i-1) && j.endsKanaNoun(i-1)
 		}
 	}
 	return n
 }
 
-// endsKanaNoun reports whether a run of hiragana is a noun, though it may be read as grammar: ぶどう.
+// endsKanaNoun reports whether a run of hiragana is a noun, though it was read as
+// grammar: the ぶどう of ぶどうジュース, the たこ of たこの唐揚げ.
 func (j *Judge) endsKanaNoun(last int) bool {
 	from := last
 	for j.Text.Continues(from) {
 		from--
 	}
-	return j.Text[last].Kind == spell.Hiragana && j.DictionaryClass(j.Text[from:last+1]) >= index.CommonNoun
+	isFunctionWord := j.Marks[from].Part == parse.FillerPart && j.WordEnd(from) > last
+	if j.Text[last].Kind != spell.Hiragana || from == last || isFunctionWord || from > 0 && j.Text[from].Gap == spell.NoGap {
+		return false
+	}
+	// The dictionary keeps a short noun only in katakana.
+	katakana := spell.Parse(nil, j.Text[from:last+1].String())
+	return max(j.DictionaryClass(j.Text[from:last+1]), j.DictionaryClass(katakana)) >= index.CommonNoun
 }
 
 // isJoined reports whether a name in Japanese begins at a position, with nothing before it.
