@@ -22,7 +22,7 @@ const (
 // product is an invented item, in the parts that queries are made of.
 type product struct {
 	maker, series, code, kind string
-	size                      int
+	size, price               int
 }
 
 // invent returns a catalog of household goods and queries of every kind for it.
@@ -32,16 +32,20 @@ func invent(items int) (search.Source, []string) {
 	makers, series := inventWords(r, int(math.Sqrt(float64(items)))), inventWords(r, items/5)
 	kinds, before := strings.Fields(goods), strings.Fields(qualifiers)
 	skewed := func(words []string) string { return words[int(float64(len(words))*math.Pow(r.Float64(), 2))] }
-	src := search.Source{Numbers: []search.Number{{Units: []string{"cm"}}}}
+	src := search.Source{Numbers: []search.Number{{Name: "size", Units: []string{"cm"}}}}
+	src.Shown = []search.Column{{Name: "maker"}, {Name: "kind"}, {Name: "size"}, {Name: "price"}}
 	products := make([]product, items)
 	for i := range products {
 		code := fmt.Sprintf("%c%c-%d", 'A'+r.IntN(26), 'A'+r.IntN(26), 10+r.IntN(9990))
-		p := product{skewed(makers), skewed(series), code, skewed(kinds), 10 * (1 + r.IntN(30))}
+		p := product{skewed(makers), skewed(series), code, skewed(kinds), 10 * (1 + r.IntN(30)), 10 * (10 + r.IntN(20_000))}
 		name := p.series + " " + p.code + " " + p.kind
 		if r.IntN(2) == 0 {
 			name = p.series + " " + p.code + " " + skewed(before) + p.kind
 		}
 		products[i] = p
+		for n, cell := range []string{p.maker, p.kind, strconv.Itoa(p.size), strconv.Itoa(p.price)} {
+			src.Shown[n].Cells = append(src.Shown[n].Cells, cell)
+		}
 		src.Items = append(src.Items, search.Item{ID: strconv.Itoa(i), Name: name, Columns: [][]string{{p.maker}}, Numbers: [][]float64{{float64(p.size)}}})
 	}
 	var queries []string

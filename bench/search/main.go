@@ -1,5 +1,6 @@
 // Command search measures the search engine beside SQLite FTS5 (trigrams, OR,
-// BM25) on the same queries, and what its index costs to build and to open.
+// BM25) on the same queries, its filters beside SQLite with an index on each
+// column, and what its index costs to build and to open.
 package main
 
 import (
@@ -95,23 +96,15 @@ func compare(b *harness.Bench, title string, src search.Source, queries []string
 	defer peer.Close()
 
 	calls := len(queries) * b.Calls(max(1, 20_000/len(src.Items)))
-	contender := func(name string, ask func(query string) error) harness.Contender {
-		return harness.Contender{Name: name, Measure: func() (harness.Sample, error) {
-			asked := 0
-			sample, err := harness.Self().Measure(calls, func() error {
-				asked++
-				return ask(queries[asked%len(queries)])
-			})
-			sample.Memory = 0 // both share the process
-			return sample, err
-		}}
-	}
-	err = b.Compare(title, contender("madoguchi", func(query string) error {
-		_, err := index.Search(search.Query{Text: query, Limit: limit})
+	err = b.Compare(title, contender("madoguchi", calls, func(n int) error {
+		_, err := index.Search(search.Query{Text: queries[n%len(queries)], Limit: limit})
 		return err
-	}), contender("SQLite FTS5", peer.search))
+	}), contender("SQLite FTS5", calls, func(n int) error { return peer.search(queries[n%len(queries)]) }))
 	opening, openErr := measureOpening(path)
 	fmt.Printf("  index: %s, %d MiB at the peak with its source; opens in %s\n  FTS5:  %s\n", ours, peak>>20, opening, theirs)
+	if err == nil && src.Shown != nil {
+		err = compareFilters(b, strings.Replace(title, "search", "filter and sort", 1), index, src)
+	}
 	return errors.Join(err, openErr)
 }
 
@@ -145,4 +138,17 @@ func measureOpening(path string) (time.Duration, error) {
 		return err
 	})
 	return sample.P50.Round(time.Microsecond), err
+}
+
+// contender measures some calls of ask, which is given the number of each.
+func contender(name string, calls int, ask func(n int) error) harness.Contender {
+	return harness.Contender{Name: name, Measure: func() (harness.Sample, error) {
+		asked := 0
+		sample, err := harness.Self().Measure(calls, func() error {
+			asked++
+			return ask(asked)
+		})
+		sample.Memory = 0 // both share the process
+		return sample, err
+	}}
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -35,4 +36,17 @@ func TestSearchSurvivesADamagedIndexUnderCGI(t *testing.T) {
 	if again := search(); again != first {
 		t.Errorf("after the damage:\n%s\nbefore:\n%s", again, first)
 	}
+}
+
+func TestAVisitorBrowsesAndIsLedOnFromAMiss(t *testing.T) {
+	t.Parallel()
+	s := exampleShop(t, "bike-shop")
+	holds(t, s.cgi().call("search_models", `{"filters":[{"column":"メーカー","is":["honda"]}]}`).body, `"next_offset":25`, "スーパーカブ50")
+
+	srv := s.serve()
+	page := func(arguments url.Values) string { return srv.page("/tools/search_models?" + arguments.Encode()).body }
+	holds(t, page(url.Values{"offset": {"0"}}), "スーパーカブ50", "offset=25")
+	holds(t, page(url.Values{"query": {"ロレックス"}}), "見つかりませんでした", "filters=", "ヤマハ")
+	holds(t, page(url.Values{"filters": {`[{"column":"メーカー","is":["ヤマハ"]}]`}}), "メーカー: ヤマハ", "!スーパーカブ50")
+	holds(t, page(url.Values{"query": {"1000cc以上を安い順"}}), "排気量: 1000〜", "価格 の小さい順")
 }

@@ -124,10 +124,10 @@ func TestASearchAllocatesLittle(t *testing.T) {
 	src, _ := randomTable(rand.New(rand.NewPCG(7, 8)), 3000, 1)
 	s := searcherWith(mustBuild(t, src), judge.Stages())
 	for most, q := range map[float64]Query{
-		12: {Text: "れいぞうこ"},
-		30: {Text: "実家の冷蔵庫を売りたいのですが"},
+		12:  {Text: "れいぞうこ"},
+		30:  {Text: "実家の冷蔵庫を売りたいのですが"},
 		100: {Filters: []Filter{{Column: "価格", Max: new(9000.0)}, {Column: "色", Is: []string{"赤"}}}, SortBy: "size"},
-		90: {Text: "2万円以下の冷蔵庫を安い順に"},
+		90:  {Text: "2万円以下の冷蔵庫を安い順に"},
 	} {
 		q.Limit = 25
 		if got := testing.AllocsPerRun(10, func() { must(s.search(q))(t) }); got > most {

@@ -2,7 +2,9 @@ package catalog
 
 import (
 	"cmp"
+	"math"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/madoguchi-mcp/madoguchi"
@@ -13,6 +15,7 @@ import (
 type itemPage struct {
 	Name  string
 	Quote pages.Sheet
+	Links []web.Link // to its picture and its own page
 	Notes footer
 	More  string // the address of the rows that were cut
 	Back  web.Link
@@ -31,7 +34,8 @@ func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
 		return
 	}
 	box := p.box(v)
-	page := itemPage{Name: item.Name, Quote: v.SheetOf(pages.RowsOf(item.Rows)), Notes: item.footer, Back: web.Link{Text: box.Title, To: box.To}}
+	page := itemPage{Name: item.Name, Quote: v.SheetOf(p.forPeople(item.Rows, item.Units, math.MaxInt)), Notes: item.footer, Back: web.Link{Text: box.Title, To: box.To}}
+	page.Links = p.addressesOf(item.Rows)
 	if item.MoreRows > 0 {
 		skipped, _ := strconv.Atoi(offset) // none, on the first page
 		page.More = p.itemLink(item.ID) + "&offset=" + strconv.Itoa(skipped+len(item.Rows))
@@ -44,6 +48,17 @@ func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
 		}
 	}
 	v.Templates(templateFiles, "footnotes").Render(v.W, v.R, "item", web.Page{Title: item.Name, Indexable: true, Data: page})
+}
+
+// addressesOf returns the first address in each column of addresses.
+func (p *catalogPages) addressesOf(rows []Row) []web.Link {
+	var links []web.Link
+	for at, column := range p.entry.Show {
+		if i := slices.IndexFunc(rows, func(row Row) bool { return row[at].Text != "" }); i >= 0 && p.entry.IsAddress(column) {
+			links = append(links, web.Link{Text: column, To: rows[i][at].Text})
+		}
+	}
+	return links
 }
 
 // insteadOfItem searches for a name that did not fit exactly one item.

@@ -2,9 +2,14 @@ package catalog
 
 import (
 	"html/template"
+	"maps"
+	"math"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
@@ -16,6 +21,7 @@ type searchBox struct {
 	Query        string
 	Live         bool
 	Examples     []web.Link
+	All          string // the address of the whole list
 	Results      *resultList
 }
 
@@ -24,6 +30,7 @@ func (p *catalogPages) box(v *pages.Visit) searchBox {
 	tool, box := p.entry.GetTool(), searchBox{Argument: "id"}
 	if offers(v, p.entry.SearchTool()) {
 		tool, box = p.entry.SearchTool(), searchBox{Argument: "query", Live: true}
+		box.All = pages.Link(tool, url.Values{"offset": {"0"}})
 		for _, example := range p.entry.Examples {
 			box.Examples = append(box.Examples, web.Link{Text: example, To: p.searchLink(example)})
 		}
@@ -44,7 +51,9 @@ type resultList struct {
 	Matches     []listedItem
 	Suggestions []listedItem
 	Ignored     []string
+	Conditions  []string // that were applied
 	Narrow      []web.Link
+	More        string // the address of the next page
 	Notes       footer
 
 	status int // of the page; 0 for 200
@@ -58,16 +67,22 @@ type listedItem struct {
 	Cut      bool
 }
 
+// showSearch takes the tool's own arguments from the address.
 func (p *catalogPages) showSearch(v *pages.Visit, values url.Values) {
-	query := values.Get("query")
-	p.showResults(v, query, p.search(v, query, true))
+	arguments := url.Values{}
+	for _, name := range []string{"query", "filters", "sort_by", "descending", "offset"} {
+		if value := values.Get(name); strings.TrimSpace(value) != "" {
+			arguments.Set(name, value)
+		}
+	}
+	p.showResults(v, values.Get("query"), p.list(v, arguments, true))
 }
 
 // showResults shows only the box if results is nil.
 func (p *catalogPages) showResults(v *pages.Visit, query string, results *resultList) {
 	box := p.box(v)
 	box.Query, box.Results = query, results
-	page := web.Page{Status: results.httpStatus(), Title: box.Title, Indexable: query == "", Data: box}
+	page := web.Page{Status: results.httpStatus(), Title: box.Title, Indexable: results == nil, Data: box}
 	v.Templates(templateFiles, "box", "results", "footnotes").Render(v.W, v.R, "search", page)
 }
 
@@ -88,37 +103,66 @@ func (p *catalogPages) search(v *pages.Visit, query string, asked bool) *resultL
 	if strings.TrimSpace(query) == "" {
 		return nil
 	}
-	found, failure := pages.Read[searchResult](v, p.entry.SearchTool(), url.Values{"query": {query}}, asked)
+	return p.list(v, url.Values{"query": {query}}, asked)
+}
+
+// list returns nil if there are no arguments.
+func (p *catalogPages) list(v *pages.Visit, arguments url.Values, asked bool) *resultList {
+	if len(arguments) == 0 {
+		return nil
+	}
+	found, failure := pages.Read[searchResult](v, p.entry.SearchTool(), arguments, asked)
 	if failure != nil {
 		return &resultList{Problem: v.Explain(failure), status: v.Status(failure)}
 	}
-	r := &resultList{Total: found.Total, Uncertain: found.Uncertain, Ignored: found.Ignored, Notes: found.footer}
+	r := &resultList{
+		Total: found.Total, Uncertain: found.Uncertain, Ignored: found.Ignored, Notes: found.footer,
+		Conditions: conditionsOf(&found, v.Language),
+	}
 	for _, m := range found.Matches {
-		r.Matches = append(r.Matches, p.listed(v, m))
+		r.Matches = append(r.Matches, p.listed(v, m, found.Units))
 	}
 	for _, near := range found.Suggestions {
-		r.Suggestions = append(r.Suggestions, p.listed(v, match{itemName: near.itemName}))
+		r.Suggestions = append(r.Suggestions, p.listed(v, match{itemName: near.itemName}, nil))
+	}
+	if found.NextOffset > 0 {
+		next := maps.Clone(arguments)
+		next.Set("offset", strconv.Itoa(found.NextOffset))
+		r.More = pages.Link(p.entry.SearchTool(), next)
 	}
 	for _, count := range found.Counts {
 		if slices.Contains(p.entry.Search, count.Column) && len(count.Values) > 1 {
 			for _, kind := range count.Values {
-				r.Narrow = append(r.Narrow, web.Link{Text: kind.Value, Count: kind.Count, To: p.searchLink(query + " " + kind.Value)})
+				r.Narrow = append(r.Narrow, web.Link{Text: kind.Value, Count: kind.Count, To: p.searchLink(arguments.Get("query") + " " + kind.Value)})
 			}
 		}
+	}
+	if found.Total == 0 && len(found.Categories) > 0 {
+		r.Narrow = p.categoryLinks(found.Categories[0])
 	}
 	return r
 }
 
-func (p *catalogPages) listed(v *pages.Visit, m match) listedItem {
+// categoryLinks lead a person, who has no assistant to rephrase a miss, to what there is.
+func (p *catalogPages) categoryLinks(category columnCount) []web.Link {
+	var links []web.Link
+	for _, kind := range category.Values {
+		filters, _ := json.Marshal([]columnFilter{{Column: category.Column, Is: []string{kind.Value}}})
+		links = append(links, web.Link{Text: kind.Value, Count: kind.Count, To: pages.Link(p.entry.SearchTool(), url.Values{"filters": {string(filters)}})})
+	}
+	return links
+}
+
+func (p *catalogPages) listed(v *pages.Visit, m match, units map[string]string) listedItem {
 	item := listedItem{Name: m.Name}
 	switch {
 	case offers(v, p.entry.GetTool()):
 		item.To = p.itemLink(m.ID)
 		if m.MoreRows == 0 { // a summary of some rows could mislead
-			item.Summary, item.Amount = v.Summarise(pages.RowsOf(m.Rows))
+			item.Summary, item.Amount = v.Summarise(p.forPeople(m.Rows, units, longestInSummary))
 		}
 	case len(m.Rows) > 0:
-		item.Table, item.Cut = v.TableOf(pages.RowsOf(m.Rows)), m.MoreRows > 0
+		item.Table, item.Cut = v.TableOf(p.forPeople(m.Rows, units, math.MaxInt)), m.MoreRows > 0
 	default:
 		item.To = p.searchLink(m.Name)
 	}

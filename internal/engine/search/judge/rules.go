@@ -25,7 +25,7 @@ func Stages() []Stage {
 // unanchoredRules are for an item that has only words too slight to find it alone.
 func unanchoredRules() []Rule {
 	return []Rule{
-		accept("slight words that are the whole query", "PXC", "PCX125", func(f *facts) bool {
+		accept("slight words that are the whole query", "ebi", "くるまえび", func(f *facts) bool {
 			text := f.judge.Text
 			believable := f.Certainty != Guessed || f.Fit >= AsCore || hit.WeightOf(text) >= hit.LongName
 			return !f.rest.Some && f.Covered.Size() == len(text) && believable
