@@ -33,9 +33,15 @@ func (b *body) fillDown(rows []Row) {
 		if column < 0 || column >= b.layout.key || !isGroupTitle(b.table.Columns[i]) || !namesGroupsOnce(rows, i, b.key) {
 			continue
 		}
-		group := ""
-		for _, row := range rows {
-			if row.AfterGap {
+		group, lastNamed := "", 0
+		for n, row := range rows {
+			if row.Cells[i] != "" && !row.AfterGap {
+				lastNamed = n
+			}
+		}
+		for n, row := range rows {
+			// A blank line ends a group, unless a later group starts without one.
+			if row.AfterGap && (n > lastNamed || n > 0 && row.layout != rows[n-1].layout) {
 				group = ""
 			}
 			if group = cmp.Or(row.Cells[i], group); row.Cells[i] != group && row.Cells[b.key] != "" {
@@ -99,7 +105,7 @@ func (b *body) findRoles() {
 		title := h.ownTitle(column)
 		mayBeCode := isIDTitle(title) || column < b.layout.key && !isGroupTitle(title)
 		switch {
-		case isOptionTitle(title):
+		case isOptionTitle(title), title == CornerColumn && column > b.layout.key:
 			b.roles[column] = optionRole
 		case mayBeCode && b.identifiesItems(column):
 			b.roles[column] = codeRole

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 )
@@ -122,7 +123,12 @@ func (f *blockFinder) startsTable(line int) bool {
 			repeated++
 		}
 	}
-	if afterGap && repeated > 0 && (repeated > 1 || !slices.ContainsFunc(cells, isFigure)) || namesAgain && repeated > 1 {
+	switch {
+	case afterGap && repeated > 0 && (repeated > 1 || !slices.ContainsFunc(cells, isFigure)):
+		return true
+	case repeated > 1 && slices.ContainsFunc(cells, func(cell string) bool { return f.nameTitles[cell] }):
+		return true
+	case slices.ContainsFunc(cells, isPriceWord) && s.titlesFigures(line):
 		return true
 	}
 	return f.headsFigures(line, afterGap)
@@ -175,13 +181,19 @@ func (f *blockFinder) headsFigures(line int, afterGap bool) bool {
 		case !f.holdsFigures(column) || word == "":
 		case isStandIn(word):
 			return false
-		case !afterGap && !(isAmount(s.at(line+1, column)) && headsPrices(word) && headsPrices(f.current.header.ownTitle(column))):
+		case !afterGap && !(isAmount(s.at(line+1, column)) && isShortTitle(word) && headsPrices(f.current.header.ownTitle(column))):
 			return false
 		default:
 			words[word] = true
 		}
 	}
 	return len(words) > 1 && !s.blank(line+1)
+}
+
+// isShortTitle reports whether a word could title prices, and is no remark such as 当日お知らせ.
+func isShortTitle(word string) bool {
+	isPlain := !strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) || unicode.IsDigit(r) })
+	return headsPrices(word) || isPlain && utf8.RuneCountInString(word) <= 5
 }
 
 // isLoneText reports whether a line holds one cell of text, with at most a unit or a note beside it.
@@ -195,6 +207,9 @@ func (s *sheet) isLoneText(line int) bool {
 	}
 	rest := cells[firstFilled(cells)+1:]
 	second := rest[firstFilled(rest)]
+	if cells[firstFilled(cells)] == "単位" {
+		return isCurrency(bareUnit(second))
+	}
 	return hasPrefix(second, "単位：", "単位:", "(単位", "（単位") || hasPrefix(second, "(", "（") && isCurrency(bareUnit(second))
 }
 
@@ -234,6 +249,9 @@ func (b *block) captions() []int {
 		if line < h.top || b.isCaptionAtTop() {
 			lines = append(lines, line)
 		}
+	}
+	if below := h.bottom + 1; below < b.end && s.isLoneText(below) && isCurrency(bareUnit(s.text(below))) {
+		lines = append(lines, below) // the table's unit, written where a name would stand
 	}
 	return lines
 }

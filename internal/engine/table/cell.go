@@ -99,7 +99,7 @@ func isStandIn(word string) bool {
 			"ask call sold n/a tb free quote varies request market included")
 }
 
-// IsSize reports whether a name is only a size or a quantity, such as 300g or M,
+// IsSize reports whether a name is only a size, a quantity or the like, such as 300g, M or 大人,
 // and so means nothing without the heading above it.
 func IsSize(name string) bool {
 	const longest = 30
@@ -109,6 +109,7 @@ func IsSize(name string) bool {
 	if q, ok := quantity.Parse(name); ok {
 		return isUnit(strings.TrimSuffix(strings.TrimSuffix(q.Unit, "り"), "入"))
 	}
-	return slices.Contains(strings.Fields("ss xs s m l ll xl 2l 3l 大 中 小 並 特大 大盛 大盛り 並盛 small medium large regular"),
-		strings.TrimSuffix(fold.Key(name), "サイズ"))
+	const sizes = `ss xs s m l ll xl 2l 3l 大 中 小 並 特大 大盛 大盛り 並盛 ショート ミディアム ロング シングル ダブル ホット アイス
+		グラス ボトル 大人 子供 子ども 小人 平日 休日 土日祝 small medium large regular short long hot iced glass bottle adult child`
+	return isAmong(strings.TrimSuffix(fold.Key(name), "サイズ"), sizes)
 }

@@ -64,22 +64,30 @@ func (s *sheet) headerAt(line, key, floor int) *header {
 	return h
 }
 
-// nameCorner gives CornerColumn as their title to the filled columns that stand left
-// of every title. A column of figures gets it only if no titled column has words.
+// nameCorner gives CornerColumn as their title to the columns of words that have none and
+// stand left of the figures. A column of figures gets it only if no titled column has words.
 func (h *header) nameCorner() {
 	s, below := h.sheet, h.bottom+1
 	hasCaption := h.top < h.firm && (s.isLoneText(h.top) || slices.ContainsFunc(s.rows[h.top], isCaptionText))
 	start := slices.IndexFunc(h.titles, func(titles []title) bool {
 		return len(titles) > 0 && (!hasCaption || titles[len(titles)-1].origin.Line >= h.firm)
 	})
-	if start <= 0 || s.blank(below) {
+	if start < 0 || s.blank(below) {
 		return
 	}
 	cells := s.rows[below]
+	corner := func(column int) []title {
+		return []title{{text: CornerColumn, folded: CornerColumn, span: 1, origin: cellAt(h.bottom, column)}}
+	}
+	for column := start; column < min(slices.IndexFunc(cells, isAmount), len(h.titles)); column++ {
+		if len(h.titles[column]) == 0 && cells[column] != "" {
+			h.titles[column] = corner(column)
+		}
+	}
 	onlyFigures := !slices.ContainsFunc(cells, func(cell string) bool { return !isAmount(cell) && !isStandIn(cell) })
 	for column := range start {
 		if s.holdsWords(below, column) || onlyFigures && s.at(below, column) != "" {
-			h.titles[column] = []title{{text: CornerColumn, folded: CornerColumn, span: 1, origin: cellAt(h.bottom, column)}}
+			h.titles[column] = corner(column)
 		}
 	}
 }

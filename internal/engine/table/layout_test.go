@@ -3,6 +3,10 @@ package table
 import (
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
 // lines turns "a,b/c,d" into a file.
@@ -41,6 +45,7 @@ func TestTablesSideBySide(t *testing.T) {
 		{"品名,価格,,品名,価格/酒,600,,豆,350//品名,原価,価格/茶,1,200", "品名 価格", "酒|600;茶|200;豆|350"},
 		{"品目,区分,,品目,区分/鍋,金属,,傘,粗大/皿,陶器,,瓶,資源", "品目 区分", "鍋|金属;皿|陶器;傘|粗大;瓶|資源"},
 		{"品名,S,M,,品名,S,M/酒,1,2,,豆,3,4", "品名 M", "酒|2;豆|4"},
+		{"料理,価格,,飲物,S,M/豆,300,,茶,200,250", "料理 価格 M", "豆|300|;茶||250"},
 		// One table.
 		{"品名,価格,,備考,在庫/酒,600,,冷や,3/茶,200,,熱い,4", "品名 価格 在庫", "酒|600|3;茶|200|4"},
 		{"品名,価格,,仕入先,仕入値/酒,600,,山田,300/茶,200,,田中,50", "品名 仕入先", "酒|山田;茶|田中"},
@@ -69,6 +74,7 @@ func TestStackedTables(t *testing.T) {
 		{"品名,価格,備考/a,500,x/b,900,//品名,価格/c,450", "品名 価格 備考", "a|500|x;b|900|;c|450|"},
 		{"品名,価格/a,500//飲物,S,M/c,300,450", "品名 価格 S M", "a|500||;c||300|450"},
 		{"品名,平日,休日/a,300,500/飲物,S,M/c,250,450", "品名 休日", "a|500"},
+		{"部屋,平日,休日/a,300,500/犬,小型,大型/c,250,450", "部屋 休日", "a|500"},
 		{"品目,区分/鍋,金属/粗大,区分/棚,有料", "品目 区分", "鍋|金属;棚|有料"},
 		{"品名,価格/Item,Price/a,500", "品名 価格", "a|500"},
 		// Other things than the list.
@@ -98,6 +104,7 @@ func TestTheHeaderIsFoundBelowCaptions(t *testing.T) {
 		",料金/大人,1200/子供,600":                                   "(corner)|料金",
 		",A2,A1/1,1500,2800/5,6500,12000":                      "(corner)|A2|A1",
 		",,平日,休日/入場,大人,1200,1500":                              "(corner) #1|(corner) #2|平日|休日",
+		"判型,,100部/A4,片面,900":                                   "判型|(corner)|100部",
 		",品名,価格/0,a,900":                                       "品名|価格",
 		"品名,価格,,品名,価格/a,1,,b,2":                                "品名|価格",
 		"品名,価格/a,500//飲物,S,M/c,300,450":                        "品名|価格|S|M|(heading)",
@@ -123,6 +130,7 @@ func TestHeadings(t *testing.T) {
 		{"昼/品名,価格/a,900//夜/品名,価格/a,1200", columns, "a|900|昼;a|1200|夜"},
 		{"料金表/通常,価格/a,900/予防,価格/a,1200", "通常 価格 (heading)", "a|900|通常;a|1200|予防"},
 		{"昼,,,夜,/品名,価格,,品名,価格/a,900,,a,1200", columns, "a|900|昼;a|1200|夜"},
+		{"品名,価格/酒,/a,1/b,2/肴,/c,3/d,4", columns, "a|1|酒;b|2|酒;c|3|肴;d|4|肴"},
 		// Items that have no price yet.
 		{"品名,価格/菊,/a,900/蘭,/b,1200", columns, "菊||;a|900|;蘭||;b|1200|"},
 		{"品名,価格/牛,/150g,2000/300g,/450g,5000", columns, "150g|2000|牛;300g||牛;450g|5000|牛"},
@@ -155,6 +163,9 @@ func TestUnits(t *testing.T) {
 		{"買取表（万円）//車種,年式,美品,並/a,2020,12,8", "車種 年式 美品 並", "a|2020|12万円|8万円", "||円|円"},
 		{",（万円）,/車種,価格,送料/a,12,800", "車種 価格 送料", "a|12万円|800", "|円|"},
 		{",価格（万円）,/車種,美品,並/a,12,8", "車種 美品 並", "a|12万円|8万円", "|円|円"},
+		{"車種,価格/（万円）,/a,12", "車種 価格", "a|12万円", "|円"},
+		{"単位,万円,/車種,買取,販売/a,12,18", "車種 買取 販売", "a|12万円|18万円", "|円|円"},
+		{"一覧　単位：万円/車種,走行,本体/a,3000,12", "車種 走行 本体", "a|3000|12万円", "||円"},
 		{"車種,価格/a,12//※単位：万円", "車種 価格", "a|12万円", "|円"},
 		{"車種,価格/a,12/※価格は千円単位です。", "車種 価格", "a|12千円", "|円"},
 		{"車両（万円）/品名,価格/a,12//部品/品名,価格/b,3000", "品名 価格", "a|12万円;b|3000", "|円"},
@@ -247,4 +258,46 @@ func TestAcross(t *testing.T) {
 			t.Errorf("%s: %v, %v", c.text, got, err)
 		}
 	}
+}
+
+// However its cells are strewn, a sheet is read or refused, and no cost is served as a price.
+func TestNoLayoutMovesAValueToAnotherColumn(t *testing.T) {
+	const cost = "77777"
+	words := rapid.SampledFrom([]string{"", "", "", "a", "b", "150g", "合計", "※注", "■見出し", "（万円）", "単位", "〃", "時価", "100", "22", "S"})
+	headers := rapid.SampledFrom([]string{"品名,価格,原価", "品名,原価,価格", ",品名,価格,原価", "品名,価格,,品名,原価", "飲物,原価,料金,,品名,価格", "品名,価格,品名,価格"})
+	testenv.Property(t, func(t *rapid.T) {
+		var text []string
+		for range rapid.IntRange(1, 3).Draw(t, "tables") {
+			header := headers.Draw(t, "header")
+			text = append(text, header)
+			for row := range rapid.IntRange(1, 4).Draw(t, "rows") {
+				cells := strings.Split(header, ",")
+				for i, title := range cells {
+					switch {
+					case title == "原価":
+						cells[i] = cost
+					case title == "":
+					case row > 0:
+						cells[i] = words.Draw(t, "cell")
+					case IsPriceTitle(title):
+						cells[i] = "1000"
+					default:
+						cells[i] = "品"
+					}
+				}
+				text = append(text, strings.Join(cells, ","))
+			}
+			if rapid.Bool().Draw(t, "gap") {
+				text = append(text, "")
+			}
+		}
+		f, err := Open("a.csv", lines(strings.Join(text, "/")), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = f.Lists()
+		if got, err := f.Select("品名", "価格"); err == nil && strings.Contains(dump(got), cost) {
+			t.Fatalf("%s gives %s", strings.Join(text, "/"), dump(got))
+		}
+	})
 }

@@ -138,3 +138,15 @@ func TestOtherFormatsSayHowToSave(t *testing.T) {
 		}
 	}
 }
+
+func TestBracketsMeanMinusUnlessTheSheetTypesThemToo(t *testing.T) {
+	for other, want := range map[string]string{"300": "a|-8.8;b|300", "(1.5)": "a|(8.8);b|(1.5)"} {
+		got, err := read("a.xlsx", workbook(t, func(book *excelize.File) error {
+			style, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(`0.0_);\(0.0\)`)})
+			return errors.Join(err, setRows(book, first, []any{"name", "x"}, []any{"a", -8.8}, []any{"b", other}), book.SetCellStyle(first, "B2", "B2", style))
+		}), Options{}, "name", "x")
+		if err != nil || dump(got) != want {
+			t.Errorf("want %s: %v, %v", want, got, err)
+		}
+	}
+}

@@ -106,8 +106,8 @@ func (s *sheet) startsBeside(line, column int, first firstHeader) bool {
 		if i == 0 || !isAmount(s.at(below, column+i)) && !isAmount(s.at(below+1, column+i)) {
 			continue
 		}
-		ownPrices := IsPriceTitle(cell) && !slices.ContainsFunc(cells, IsPrivateTitle) &&
-			(!onFirstHeader || slices.ContainsFunc(left, IsPriceTitle))
+		ownPrices := headsPrices(cell) && !slices.ContainsFunc(cells, IsPrivateTitle) &&
+			(!onFirstHeader || slices.ContainsFunc(left, headsPrices))
 		if repeats || ownPrices {
 			return true
 		}
@@ -155,8 +155,12 @@ func (s *sheet) seamEnd(found seam, first firstHeader) int {
 		if found.gutter && s.at(line, found.column-1) != "" {
 			return line
 		}
-		startsTable := s.blank(line-1) && !slices.ContainsFunc(cells, isAmount) && s.at(line, found.column) != ""
-		if next, ok := s.seamAt(line, first); !found.gutter && startsTable && (!ok || next.column != found.column) {
+		// Without a gutter, only the titles show where a table ends.
+		titlesAgain := slices.ContainsFunc(cells, func(cell string) bool { return first.has[cell] || isPriceWord(cell) })
+		if found.gutter || !titlesAgain && !s.blank(line-1) || slices.ContainsFunc(cells, isAmount) {
+			continue
+		}
+		if next, ok := s.seamAt(line, first); !ok || next.column != found.column {
 			return line
 		}
 	}

@@ -24,7 +24,7 @@ func (b *body) takeRemark(line int) bool {
 		return true
 	}
 	text := cells[first]
-	isNote := hasNoteMark(text) || bareUnit(text) != "" && first != l.key || hasPrefix(text, "単位:", "単位：", "(単位", "（単位")
+	isNote := hasNoteMark(text) || bareUnit(text) != "" && (first != l.key || isCurrency(bareUnit(text))) || hasPrefix(text, "単位:", "単位：", "(単位", "（単位")
 	if len(l.header.titles) > 1 && !isNote {
 		isHeading := b.headings[line] || hasHeadingMark(text) || b.spansColumns(line)
 		standsLast := line > b.lastFull
@@ -105,11 +105,13 @@ func (b *body) spansColumns(line int) bool {
 //   - it is bold, and the row below is not;
 //   - the row below is named only by a size, such as 150g;
 //   - it and another open the first run of rows and a later one, after a blank line;
+//   - the table starts with one, and it and every other have two or more rows below them;
 //   - it and another have a row of the same name below them.
 func (b *body) findHeadings() map[int]bool {
 	s, key := b.layout.sheet, b.layout.key
 	headings := map[int]bool{}
-	var openers []int
+	var openers, leaders []int
+	allLead := true
 	under := map[string]int{} // the lone line that a name was first seen below
 	current, firstLine := -1, -1
 	for line := b.start(); line < b.layout.end; line++ {
@@ -122,6 +124,10 @@ func (b *body) findHeadings() map[int]bool {
 		}
 		lone, next := filled(s.rows[line]) == 1, s.at(line+1, key)
 		leadsRows := next != "" && line+1 < b.layout.end && filled(s.rows[line+1]) > 1
+		if lone && name != "" && !isFootnoteText(name) && line < b.lastFull {
+			leadsTwo := leadsRows && line+2 < b.layout.end && slices.ContainsFunc(s.rows[line+2], isAmount)
+			leaders, allLead = append(leaders, line), allLead && leadsTwo
+		}
 		switch {
 		case lone && leadsRows && !IsSize(name):
 			if line == firstLine || s.blank(line-1) {
@@ -144,6 +150,9 @@ func (b *body) findHeadings() map[int]bool {
 	}
 	for _, line := range openers {
 		headings[line] = headings[line] || len(openers) > 1 && openers[0] == firstLine
+	}
+	for _, line := range leaders {
+		headings[line] = headings[line] || allLead && len(leaders) > 1 && leaders[0] == firstLine
 	}
 	return headings
 }

@@ -221,6 +221,7 @@ func FuzzOpen(f *testing.F) {
 	f.Add([]byte("title\n\nname,price,\n,a,b\n\"x\"y,22万円,1\n※note\nname,price\n合計,1"))
 	f.Add([]byte("\xff\xfen\x00\t\x00p\x00\n\x00"))
 	f.Add(workbook(f, pricesSheet))
+	f.Add(lines("昼,,,夜/品名,価格,,品名,価格/牛,,,a,1/S,22,500//,平日,休日/小計,1,2/※単位：万円"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := Open("f", data, Options{})
 		if err != nil {
@@ -316,6 +317,7 @@ func TestOnlyAColumnOfGroupsIsFilledDown(t *testing.T) {
 		{"分類", "分類,name\n" + once, filledDown},
 		{"商品ｶﾃｺﾞﾘｰ名", "商品ｶﾃｺﾞﾘｰ名,name\n" + once, filledDown},
 		{"Brand name", "Brand name,name\n" + once, filledDown},
+		{"分類", "分類,name\n上着,a\n\n,b\nシャツ,c\n,d\n", filledDown},
 		{"在庫", "在庫,name\n" + once, asTyped},
 		{"メーカー在庫", "メーカー在庫,name\n" + once, asTyped},
 		{"code", "code,name\n" + once, asTyped},
@@ -323,7 +325,7 @@ func TestOnlyAColumnOfGroupsIsFilledDown(t *testing.T) {
 		{"分類", "分類,name\n" + once + "上着,e\n", asTyped + ";e|上着"},
 	} {
 		got, err := read("a.csv", []byte(c.text), Options{}, "name", c.title)
-		if err != nil || dump(got) != c.want || strings.Contains(notes(got), "A3, A6: a blank under") != (c.want == filledDown) {
+		if err != nil || dump(got) != c.want || strings.Contains(notes(got), "A6: a blank under") != (c.want == filledDown) {
 			t.Errorf("%q: %v, %v", c.text, got, err)
 		}
 	}

@@ -105,8 +105,8 @@ func isQuantityTitle(title string) bool { return IsPriceTitle(title) || isMeasur
 
 // isMeasureTitle reports whether a title says that its column holds numbers other than money.
 func isMeasureTitle(title string) bool {
-	return isIDTitle(title) || Says(title, "在庫 数$ 量$ 年式 年$ 距離 時間 重さ 長さ 面積 率 定員 順 サイズ "+
-		"stock qty quantity count year size weight length minute duration seat") && !strings.ContainsFunc(title, unicode.IsDigit)
+	return isIDTitle(title) || Says(title, "在庫 数$ 量$ 年式 年$ 距離 走行 時間 重さ 長さ 高さ 幅 奥行 面積 徒歩 階$ 年齢 率 定員 順 サイズ "+
+		"stock qty quantity count year size weight length width height mileage minute duration seat") && !strings.ContainsFunc(title, unicode.IsDigit)
 }
 
 // isGroupTitle reports whether a title says that its column sorts items into groups.
@@ -122,7 +122,8 @@ func isGroupTitle(title string) bool {
 
 // isOptionTitle reports whether a title says that its column tells the variants of one item apart.
 func isOptionTitle(title string) bool {
-	return Says(title, "サイズ 大きさ 色$ カラー 容量 規格 仕様 グレード オプション バリエーション 部数 枚数 入数 size color colour option variant variation")
+	return Says(title, "サイズ 大きさ 色$ カラー 容量 規格 仕様 グレード オプション バリエーション 部数 枚数 入数 コース プラン "+
+		"size color colour option variant variation") || fold.Key(title) == "時間"
 }
 
 // IsCaseTitle reports whether a title names one of the cases that a cross table

@@ -107,6 +107,10 @@ func guessColumns(s *sheet) (selection, error) {
 	sel.key = max(slices.Index(sel.columns, first.name(main.key)), 0)
 	known := map[string]bool{}
 	for _, b := range blocks[1:] {
+		const mostAdded = 100 // each is looked for in every table
+		if len(known) >= mostAdded {
+			break
+		}
 		names := b.header.findLike(sel.columns[sel.key])
 		if len(names) == 0 {
 			names = []int{b.otherNames(main)}

@@ -119,6 +119,8 @@ func (f Format) Text(text string) string {
 func (f Format) Number(value float64, from1904 bool) string {
 	s, ok := f.sectionFor(value)
 	switch {
+	case len(f.numbers) == 0:
+		return f.Text(general(value))
 	case !ok:
 		return general(value)
 	case s.has(nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes):
@@ -128,10 +130,19 @@ func (f Format) Number(value float64, from1904 bool) string {
 	if value >= 0 || !strings.ContainsAny(shown, "123456789") || f.marksNegative(s) {
 		return shown
 	}
-	if strings.Contains(s.literals(), "(") && !strings.Contains(f.numbers[0].literals(), "(") {
+	if f.InBrackets(value) {
 		shown = strings.NewReplacer("(", "", ")", "").Replace(shown)
 	}
 	return "-" + shown
+}
+
+// InBrackets reports whether the sheet shows a value in brackets because it is negative.
+func (f Format) InBrackets(value float64) bool {
+	if value >= 0 {
+		return false
+	}
+	s, ok := f.sectionFor(value)
+	return ok && strings.Contains(s.literals(), "(") && !strings.Contains(f.numbers[0].literals(), "(")
 }
 
 // sectionFor returns the section that shows a value, unless the format has none for it.

@@ -93,11 +93,33 @@ func (r *sheetReader) shown() (text string, struck bool, err error) {
 			if n == 0 && r.hidesZeros {
 				return "", false, nil
 			}
+			if format.InBrackets(n) {
+				r.bracketed = append(r.bracketed, Point{r.next.Line, r.next.Column - 1})
+			}
 			return format.Number(n, r.book.from1904), c.style.struck, nil
 		}
 	}
 	text, struck = rich.shown(c.style.struck)
-	return format.Text(text), struck, nil
+	text = format.Text(text)
+	r.typesBrackets = r.typesBrackets || isBracketedFigure(text)
+	return text, struck, nil
+}
+
+func isBracketedFigure(text string) bool {
+	inner, opens := strings.CutPrefix(text, "(")
+	inner, closes := strings.CutSuffix(inner, ")")
+	return opens && closes && inner != "" && strings.Trim(inner, "0123456789.,") == ""
+}
+
+// restoreBrackets puts the negative numbers back in their brackets on a sheet that also
+// has such figures as text. There they mean something else, such as an estimate,
+// and are negative only because a spreadsheet takes a typed (8.8) for -8.8.
+func (r *sheetReader) restoreBrackets() {
+	for _, p := range r.bracketed {
+		if figure, negative := strings.CutPrefix(r.At(p.Line, p.Column), "-"); negative && r.typesBrackets {
+			r.Rows[p.Line][p.Column] = "(" + figure + ")"
+		}
+	}
 }
 
 // isoMoment shows a date or a time that the file holds as text, such as 2021-01-01T10:10:10.

@@ -43,6 +43,9 @@ type sheetReader struct {
 	cell       cell
 	inline     textReader
 	rules      ruleReader
+	// bracketed holds the negative numbers that show in brackets. typesBrackets is set once text does.
+	bracketed     []Point
+	typesBrackets bool
 	// linkCells holds, for a formula such as HYPERLINK(H2), the cell with the address.
 	linkCells map[Point]Point
 }
@@ -62,6 +65,7 @@ func (b *Book) Read(tab Tab) (*Sheet, error) {
 	for from, to := range r.linkCells {
 		r.Links[from] = r.At(to.Line, to.Column)
 	}
+	r.restoreBrackets()
 	r.trimMerges()
 	r.applyRules()
 	return r.Sheet, b.checkLeft()
