@@ -8,6 +8,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/content"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/diagnostic"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/discovery"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/document"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
@@ -51,6 +52,7 @@ func (s *Site) addFeatures(ctx context.Context) error {
 		diagnostic.Setup(b),
 		content.Setup(b, s.Catalogs.Completer),
 	)
+	discovery.Setup(b, discovery.Sources{Catalogs: s.Catalogs, Documents: s.Documents, ShopDays: shopDays, Address: s.addressOf})
 	if extend := s.app.options.Extend; extend != nil && err == nil {
 		return extend(s)
 	}

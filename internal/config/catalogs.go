@@ -34,6 +34,7 @@ type Catalog struct {
 	Image       string              `yaml:"image" doc:"A column of pictures' addresses, or of cells that link to them. It is shown."`
 	Link        string              `yaml:"link" doc:"A column of pages' addresses, or of cells with hyperlinks. It is shown."`
 	Price       string              `yaml:"price" doc:"The column of prices."`
+	ForSale     *bool               `yaml:"for_sale" doc:"true tells search engines that customers can buy each item at its price, in yen. By default, only with woocommerce."`
 	Minutes     string              `yaml:"minutes" doc:"The column that says how long an item takes."`
 	Where       map[string][]string `yaml:"where" doc:"Only rows with one of these values in each of these columns are served. The columns may be private."`
 	SheetNotes  *bool               `yaml:"sheet_notes" doc:"Whether the sheet's captions and footnotes go with results. If this is left out, results only say that there are some."`
@@ -50,6 +51,15 @@ func (c *Catalog) SearchTool() string { return cmp.Or(c.Tools.Search, "search_"+
 
 // GetTool returns the name of the tool that gives one item.
 func (c *Catalog) GetTool() string { return cmp.Or(c.Tools.Get, "get_"+c.Key) }
+
+// IsForSale reports whether the prices are known to be what customers pay. A
+// table may as well hold what the shop pays them, so only a web shop is assumed to sell.
+func (c *Catalog) IsForSale() bool {
+	if c.ForSale != nil {
+		return *c.ForSale
+	}
+	return c.WooCommerce != ""
+}
 
 // IsAddress reports whether a column's cells are sent as web addresses.
 func (c *Catalog) IsAddress(column string) bool {
@@ -158,6 +168,9 @@ func (c *Catalog) validate(config *Config) error {
 			problems = append(problems, c.At("where").At(column).Errorf(`give a value or a list of values; "" stands for an empty cell`,
 				`値か、値のリストを書いてください。空欄は "" と書きます`))
 		}
+	}
+	if c.IsForSale() && c.Price == "" {
+		problems = append(problems, c.At("for_sale").Errorf("this needs price, the column of prices", "価格の列を price に指定してください"))
 	}
 	for _, use := range c.ColumnUses() {
 		if strings.TrimSpace(use.Column) == "" {

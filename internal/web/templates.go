@@ -57,15 +57,21 @@ type Page struct {
 	Description string
 	Nav         []Link
 	Indexable   bool // search engines may list it
+	Subject     any  // what it is about, for Site.Describe
 	Data        any
 }
 
 // Render answers with the named page inside the frame.
 func (t *Templates) Render(w http.ResponseWriter, r *http.Request, name string, page Page) {
+	var described any
+	if page.Indexable && t.site.Describe != nil {
+		described = t.site.Describe(r, page.Subject)
+	}
 	t.execute(w, r, name, "frame", page.Status, struct {
 		Page
-		Site *Site
-	}{page, t.site})
+		Site      *Site
+		Described any // html/template writes it as JSON, with < escaped
+	}{page, t.site, described})
 }
 
 // RenderPart answers with one template that the named page defines, without the

@@ -28,6 +28,9 @@ type Site struct {
 	Log      *slog.Logger
 	// Base returns what links must put before a route: "", or a path such as "/ai".
 	Base func(*http.Request) string
+	// Describe returns the schema.org data of a page that search engines may list,
+	// or nil. It is given the page's Subject, and may itself be nil.
+	Describe func(r *http.Request, subject any) any
 
 	parsed sync.Map // templateKey → *template.Template
 	assets sync.Map // name → *asset

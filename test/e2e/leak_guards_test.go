@@ -122,6 +122,8 @@ func waysToCatalog(name string, hasTools bool) []way {
 		complete(`{"type":"ref/resource","uri":"catalog://`+name+`/{id}"}`, "id"),
 		complete(`{"type":"ref/prompt","name":"quote"}`, name),
 		{http.MethodGet, "/tools/search_" + name + "?query=Tea", "", ""},
+		{http.MethodGet, "/tools/search_" + name + "?list=0", "", ""},
+		{http.MethodGet, "/sitemap.xml?part=1&catalog=" + name, "", ""},
 		{http.MethodGet, "/tools/get_" + name + "?id=Pot", "", ""},
 		{http.MethodGet, "/tools/order_" + name + "?item=Pot", "", ""},
 		{http.MethodGet, "/api/tools/search_" + name + "?query=Tea", "", ""},
@@ -149,6 +151,8 @@ func waysToGuardedThings() []way {
 		{http.MethodGet, "/api/deployment", "", "by_tools"},
 		{http.MethodGet, "/api/openapi.json", "", "search_by_entry"},
 		{http.MethodGet, "/", "", ""},
+		{http.MethodGet, "/sitemap.xml", "", ""},
+		{http.MethodGet, "/llms.txt", "", ""},
 	}
 	for _, name := range []string{"staff/pay.txt", "rota.txt", "brief.txt", "handbook.md", "manual.md", "pdfs/own.pdf", "pdfs/scan.png"} {
 		ways = append(ways, wayOverMCP("resources/read", `{"uri":"madoguchi://resources/docs/`+name+`"}`, ""))

@@ -133,6 +133,7 @@ func (t *test) pages(ctx context.Context, publicPath string) {
 			t.Pass(document, "is served", "公開されています")
 		}
 	}
+	t.crawlers(ctx, base)
 }
 
 func (t *test) wellKnown(ctx context.Context) {

@@ -38,6 +38,18 @@ func (x *Index) Page(id string) (found *Page, err error) {
 	return found, err
 }
 
+// Pages returns every page that has text, without its passages.
+func (x *Index) Pages() (pages []Page, err error) {
+	err = x.try(func() {
+		for n := range x.pageStarts.Len() - 1 {
+			if x.pageStarts.At(n) < x.pageStarts.At(n+1) {
+				pages = append(pages, x.pageHead(n))
+			}
+		}
+	})
+	return pages, err
+}
+
 // A Place is a passage, by its page's id and its position there. A Position of -1 is the whole page.
 type Place struct {
 	Page     string

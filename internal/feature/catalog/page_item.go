@@ -47,7 +47,8 @@ func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
 			page.Forms = append(page.Forms, next)
 		}
 	}
-	v.Templates(templateFiles, "footnotes").Render(v.W, v.R, "item", web.Page{Title: item.Name, Indexable: true, Data: page})
+	shown := ShownItem{Item{ID: item.ID, Name: item.Name, Rows: item.Rows}, p.entry, offset == "" && item.MoreRows == 0}
+	v.Templates(templateFiles, "footnotes").Render(v.W, v.R, "item", web.Page{Title: item.Name, Indexable: true, Subject: shown, Data: page})
 }
 
 // addressesOf returns the first address in each column of addresses.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"context"
 	"embed"
 	"html/template"
 	"net/url"
@@ -39,6 +40,25 @@ func (c *collection) hasPublicPage(name string) bool {
 	listing := c.site.Live.Listing()
 	tool := listing.Tool(name)
 	return tool != nil && tool.Risk == madoguchi.Read && !tool.Long && listing.Allows(&madoguchi.Caller{}, tool.Access)
+}
+
+// Pages links to each file that a stranger may both find and read. The pages of a
+// web site are left to that site.
+func (s Set) Pages(ctx context.Context) (links []web.Link) {
+	for _, c := range s {
+		if c.Address() != "" || !c.hasPublicPage(c.SearchTool()) || !c.hasPublicPage(c.GetTool()) {
+			continue
+		}
+		served, err := c.current(ctx)
+		if err != nil {
+			continue
+		}
+		all, _ := served.index.Pages() // the next search rebuilds a damaged index
+		for _, page := range all {
+			links = append(links, web.Link{Text: page.Title, To: c.link(page.ID)})
+		}
+	}
+	return links
 }
 
 func (c *collection) addViews(views pages.Views) {
