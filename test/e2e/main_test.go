@@ -83,7 +83,8 @@ func build(dir string) error {
 		return goBuild(binary, "CGO_ENABLED=0")
 	}
 	staticBinary = filepath.Join(dir, "servers", "madoguchi-"+runtime.GOOS+"-amd64")
-	return errors.Join(goBuild(staticBinary, "CGO_ENABLED=0"), goBuild(binary, "CGO_ENABLED=1", "-race"))
+	plainWorkers := "-ldflags=-s -X github.com/madoguchi-mcp/madoguchi/internal/base/child.program=" + staticBinary
+	return errors.Join(goBuild(staticBinary, "CGO_ENABLED=0"), goBuild(binary, "CGO_ENABLED=1", "-race", plainWorkers))
 }
 
 func goBuild(target, cgo string, flags ...string) error {

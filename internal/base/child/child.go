@@ -40,6 +40,11 @@ const (
 // and so starts its usual work again, cannot go on to start children without end.
 const childVariable = "MADOGUCHI_WORKER"
 
+// program, if the linker sets it, is started in place of the running one. A build
+// with the race detector names a plain build here, since a worker is ten times
+// slower with the detector and shares no memory with its parent.
+var program string
+
 // Worker names one kind of work, and bounds it.
 type Worker struct {
 	Command     string
@@ -55,7 +60,7 @@ func (w Worker) Call(ctx context.Context, request, reply Message, progress func(
 		return fmt.Errorf("this program cannot start itself as %s", w.Command)
 	}
 	var stderr firstBytes
-	cmd := exec.CommandContext(ctx, self, w.Command)
+	cmd := exec.CommandContext(ctx, cmp.Or(program, self), w.Command)
 	cmd.Env, cmd.Stderr = []string{childVariable + "=1"}, &stderr
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
