@@ -41,7 +41,8 @@ type Field struct {
 	Fields               []Field  // of an Object
 
 	// Format tells forms what a String holds: "date", "date-time", "email",
-	// "tel" or "multiline". It checks nothing.
+	// "tel", "multiline", or "pdf" for a file in base64, which may also mark an
+	// Array of them. It checks nothing.
 	Format string
 	// Labels are what forms show in place of the values of Enum.
 	Labels map[string]string

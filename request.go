@@ -52,10 +52,6 @@ type Request struct {
 	// Completing names the argument to complete, and Prefix is its text so far.
 	Completing, Prefix string
 
-	// TypeAhead marks a call made for each keystroke. It has its own allowance,
-	// and only Read tools take it.
-	TypeAhead bool
-
 	// These may be called from any goroutine, also after Call has returned.
 	OnProgress func(done, total float64, message string)
 	OnLog      func(level LogLevel, message string)

@@ -22,6 +22,8 @@ import (
 const (
 	connections = 16
 	calls       = 10000
+
+	staffSettings = "private: true\nauth: {signin: true}"
 )
 
 func main() { harness.Main(run) }
@@ -41,6 +43,7 @@ func run(b *harness.Bench) error {
 		{"anonymous", "", ""},
 		{"a stored API key", "private: true", ""},
 		{"an OAuth token", "private: true\nauth: {oidc: {staff: true, issuer: '" + neighbour.URL + "'}}", token},
+		{"a member of staff", staffSettings, ""},
 		{"Prometheus metrics", "telemetry: {prometheus: true}", ""},
 		{"every call traced", "telemetry: {otlp: '" + neighbour.URL + "'}", ""},
 	} {
@@ -63,6 +66,11 @@ func run(b *harness.Bench) error {
 			return err
 		}
 		defer server.Stop()
+		if c.settings == staffSettings {
+			if c.token, err = signIn(binary, config, "http://"+addr); err != nil {
+				return err
+			}
+		}
 		request := harness.Request{Tool: "convert_japanese_era", Arguments: `{"date":"2019-05-01"}`, Want: "令和元年5月1日", Token: c.token}
 		contenders = append(contenders, harness.Contender{Name: c.name, Measure: func() (harness.Sample, error) {
 			return server.MeasureHTTP(addr, connections, b.Calls(calls), request)

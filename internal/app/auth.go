@@ -16,7 +16,7 @@ func (s *Site) addAuth(context.Context) error {
 	gate := auth.New(c, s.Store)
 	_, guarded := s.neededScopes()
 	switch {
-	case guarded || len(c.Auth.Keys)+len(c.Auth.Issuers) > 0:
+	case guarded || len(c.Auth.Keys) > 0 || c.Auth.HasOAuth():
 		s.Policy.Authenticate = gate.Authenticate
 	case !slices.Contains(c.Origins, "*"): // which authentication would switch off
 		// All is public, so a token meant for a proxy in front does no harm.
@@ -33,7 +33,7 @@ func (s *Site) addAuth(context.Context) error {
 	if s.Mode != site.Stdio {
 		s.describeKeys()
 	}
-	if len(c.Auth.Issuers) > 0 {
+	if c.Auth.HasOAuth() {
 		return s.addOAuth()
 	}
 	return nil

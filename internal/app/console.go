@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
@@ -53,12 +54,12 @@ func (s *Site) addConsole(context.Context) error {
 // It waits for a store that is down, and makes none.
 func (s *Site) offerSetupLink(ctx context.Context) {
 	for ctx.Err() == nil {
-		hash, err := s.Store.PasswordHash(ctx)
-		if err == nil && hash == "" && s.Config.Store != "" { // the link may lead to another replica
-			err = s.Store.AddInvitation(ctx, s.setupLink.Invitation)
+		owner, err := account.In(s.Store).Named(ctx, account.Owner)
+		if err == nil && owner == nil && s.Config.Store != "" { // the link may lead to another replica
+			err = account.In(s.Store).Invite(ctx, s.setupLink.Invitation)
 		}
 		if err == nil {
-			s.printConsoleAddress(hash != "")
+			s.printConsoleAddress(owner != nil)
 			return
 		}
 		select {
@@ -87,6 +88,21 @@ func (s *Site) printConsoleAddress(hasPassword bool) {
 func (s *Site) mountConsole(mux *http.ServeMux, frame *web.Site) {
 	console.Mount(mux, console.Options{
 		Site: frame, Config: s.Config, Store: s.Store, Activity: s.Activity,
+		OAuth: s.authServer(), ToolScopes: s.titlesByScope, Address: s.addressOf,
 		Printed: s.setupLink.Invitation, ConfigProblem: s.app.ReloadError, Warnings: s.timedWorkWarnings,
 	}, s.Added.Sections...)
+}
+
+// titlesByScope says what each scope opens.
+func (s *Site) titlesByScope() map[string][]string {
+	titles := map[string][]string{}
+	for name, access := range s.accesses() {
+		if tool := s.Server.Listing().Tool(name); tool != nil {
+			name = cmp.Or(tool.Title, name)
+		}
+		if access.Scope != "" {
+			titles[access.Scope] = append(titles[access.Scope], name)
+		}
+	}
+	return titles
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/api"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/content"
@@ -63,6 +64,7 @@ func (s *Site) addFeatures(ctx context.Context) error {
 // the config, since rows must still expire and be erased once their feature is off.
 func storeParts() []store.Part {
 	return []store.Part{
+		account.Part{},
 		form.Part{},
 		catalog.StorePart{},
 		pdf.StorePart{},

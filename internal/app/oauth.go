@@ -11,16 +11,25 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/auth"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/authserver"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
-// addOAuth tells clients how to get a token from the config's issuers.
+// addOAuth tells clients how to get a token from this server or the config's issuers.
 func (s *Site) addOAuth() error {
 	c := s.Config
 	s.Policy.ResourceMetadata = c.URL + auth.MetadataPath + auth.EndpointPath
 	for _, issuer := range c.Auth.Issuers {
 		s.Policy.Scopes = append(s.Policy.Scopes, issuer.Scopes...)
+	}
+	if len(c.Auth.Issuers) == 0 { // staff then connect once, for all that they may use
+		s.Policy.Scopes, _ = s.neededScopes()
+	}
+	if c.Auth.SignIn && s.Mode == site.Serve {
+		s.Notice("Staff add %s to their assistants. `madoguchi user add NAME`, or the console's Staff page, makes an account.",
+			"スタッフは %s をアシスタントに追加します。アカウントは `madoguchi user add 名前` か、管理画面の「スタッフ」で作れます。", c.URL+auth.StaffPath)
 	}
 	listing := s.Server.Listing()
 	for i, name := range c.Auth.Listed {
@@ -36,7 +45,7 @@ func (s *Site) addOAuth() error {
 	s.wrap(func(next http.Handler) http.Handler {
 		guarded := s.needsToken(&s.Policy, next)
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.RawQuery == "signin" && r.URL.Path != auth.SignInPath {
+			if r.URL.RawQuery == "signin" && r.URL.Path != auth.SignInPath && r.URL.Path != auth.StaffPath {
 				guarded.ServeHTTP(w, r)
 			} else {
 				next.ServeHTTP(w, r)
@@ -94,19 +103,37 @@ func (s *Site) needsToken(policy *edge.Policy, next http.Handler) http.Handler {
 	})
 }
 
-// mountAuth adds the sign-in endpoint, and the metadata of both endpoints.
+// authServer returns nil unless staff sign in here.
+func (s *Site) authServer() *authserver.Server {
+	if !s.Config.Auth.SignIn {
+		return nil
+	}
+	scopes, _ := s.neededScopes()
+	return authserver.New(s.Config, s.Store, scopes, s.Log)
+}
+
+// mountAuth adds the endpoints that always challenge, the metadata of every
+// endpoint, and the authorization server.
 func (s *Site) mountAuth(mux *http.ServeMux) {
-	if len(s.Config.Auth.Issuers) == 0 {
+	if !s.Config.Auth.HasOAuth() {
 		return
 	}
-	policy := s.Policy
-	policy.ResourceMetadata = s.Config.URL + auth.MetadataPath + auth.SignInPath
-	mux.Handle(auth.SignInPath, s.needsToken(&policy, s.newEndpoint(&policy)))
-
+	if server := s.authServer(); server != nil {
+		server.Mount(mux, s.publicPath)
+	}
 	scopes, _ := s.neededScopes()
+	endpoints := auth.Endpoints(s.Config)
+	for _, path := range endpoints[1:] {
+		policy := s.Policy
+		policy.ResourceMetadata = s.Config.URL + auth.MetadataPath + path
+		if path == auth.StaffPath {
+			policy.Scopes = scopes
+		}
+		mux.Handle(path, s.needsToken(&policy, s.newEndpoint(&policy)))
+	}
+
 	describe := func(w http.ResponseWriter, r *http.Request) {
 		asked := strings.TrimPrefix(r.URL.Path, auth.MetadataPath)
-		endpoints := []string{auth.EndpointPath, auth.SignInPath}
 		i := slices.IndexFunc(endpoints, func(path string) bool { return asked == "" || asked == path || asked == s.publicPath+path })
 		if i < 0 {
 			http.NotFound(w, r)

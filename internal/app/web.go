@@ -13,6 +13,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
@@ -64,12 +65,25 @@ func (s *Site) mountWeb(mux *http.ServeMux) {
 		for _, document := range options.Documents {
 			frame.Footer = append(frame.Footer, web.Link{Text: document.Title, To: document.Route})
 		}
+		if cfg.Auth.SignIn {
+			options.SignIn = &pages.SignIn{Visitor: s.visitor, Link: console.SignInLink}
+			frame.Footer = append(frame.Footer, web.Link{Text: cfg.Language.Pick("For staff", "スタッフの方"), To: console.HomeRoute})
+		}
 		pages.Mount(mux, options)
 	}
 	pages.MountLinks(mux, options, s.pendingCall)
 	frame.MountAssets(mux)
 	mux.Handle("/", frame.Guard(http.HandlerFunc(frame.NotFound)))
 	s.mountConsole(mux, frame)
+}
+
+// visitor returns the member of staff whose browser sent r, if any.
+func (s *Site) visitor(r *http.Request) (caller madoguchi.Caller, formToken string, err error) {
+	session, err := console.SessionOf(r, s.Config, s.Store)
+	if session == nil {
+		return caller, "", err
+	}
+	return session.Account.Caller(&s.Config.Auth), session.FormToken(), nil
 }
 
 func (s *Site) documents() []pages.Document {

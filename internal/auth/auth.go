@@ -1,5 +1,5 @@
 // Package auth turns a bearer token into a caller: an API key from the config or
-// the store, or an OAuth access token from an outside issuer.
+// the store, or an OAuth access token, from this server or from an outside issuer.
 //
 // A JWT is verified with the keys that its issuer publishes, which are kept in a
 // file so that CGI processes share them. Any other token is sent to the issuer.
@@ -10,12 +10,12 @@ package auth
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -56,7 +56,7 @@ func New(cfg *config.Config, st *store.Store) *Gate {
 	g.introspections = newFailureLimit(st, "introspect:", madoguchi.Rate{Calls: maxUnknownTokens, Per: time.Minute}, maxIntrospections)
 	for i := range cfg.Auth.Keys {
 		if key := &cfg.Auth.Keys[i]; key.Secret != "" {
-			g.configured[hash(key.Secret)] = key
+			g.configured[account.Digest(key.Secret)] = key
 			g.hasShortKey = g.hasShortKey || len(key.Secret) < ShortKey
 		}
 	}
@@ -70,7 +70,7 @@ func New(cfg *config.Config, st *store.Store) *Gate {
 // [madoguchi.Error]: Unauthenticated, RateLimited after too many guesses, or
 // Unavailable if the token could not be checked.
 func (g *Gate) Authenticate(ctx context.Context, token string) (madoguchi.Caller, error) {
-	now, digest := g.now(), hash(token)
+	now, digest := g.now(), account.Digest(token)
 	check, memo := g.check, digest
 	if g.hasShortKey && len(token) < ShortKey {
 		check, memo = g.checkGuess, digest+sourceOf(ctx).name
@@ -85,7 +85,7 @@ func (g *Gate) Authenticate(ctx context.Context, token string) (madoguchi.Caller
 	if err != nil {
 		return madoguchi.Caller{}, g.refusal(err)
 	}
-	p.caller.Scopes = withImplied(p.caller.Scopes, g.cfg.Auth.Implies)
+	p.caller.Scopes = g.cfg.Auth.WithImplied(p.caller.Scopes)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	remember(g.remembered, memo, p)
@@ -105,6 +105,8 @@ func (g *Gate) check(ctx context.Context, token, digest string, now time.Time) (
 		return pass{keyHolder(key.Name, store.Grants{Scopes: key.Scopes, Claims: key.Claims}), now.Add(time.Hour)}, nil
 	case IsKey(token):
 		return g.checkStoredKey(ctx, digest, now)
+	case account.IsToken(token): // never to be shown to an outside issuer
+		return g.checkStaffToken(ctx, token, now)
 	case len(g.issuers) == 0 || token == "" || len(token) > maxTokenLength:
 		return pass{}, errUnknownKey
 	case strings.Count(token, ".") == 2 && !g.issuers[0].onlyIntrospects(ctx, now):
@@ -137,17 +139,4 @@ func (g *Gate) refusal(cause error) *madoguchi.Error {
 	return language.Errorf(madoguchi.Unauthenticated,
 		"The bearer token is not valid. Sign in again, or check the API key.",
 		"Bearerトークンが無効です。サインインし直すか、APIキーを確かめてください。").Because(cause)
-}
-
-// withImplied adds the scopes that broader ones include, to any depth.
-func withImplied(scopes []string, implies map[string][]string) []string {
-	scopes = slices.Clone(scopes)
-	for i := 0; i < len(scopes); i++ {
-		for _, narrow := range implies[scopes[i]] {
-			if !slices.Contains(scopes, narrow) {
-				scopes = append(scopes, narrow)
-			}
-		}
-	}
-	return scopes
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -239,7 +240,7 @@ func TestStoredKeys(t *testing.T) {
 	if err := s.store.RevokeAPIKey(t.Context(), owner, "sato"); err != nil {
 		t.Fatal(err)
 	}
-	s.ahead = RevocationDelay
+	s.ahead = account.RevocationDelay
 	s.want(madoguchi.Unauthenticated, g, key, "revoked")
 }
 

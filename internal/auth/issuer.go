@@ -14,6 +14,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-json-experiment/json"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/atomicfile"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 )
@@ -133,7 +134,7 @@ func (i *issuer) refresh(ctx context.Context, p published, now time.Time) *publi
 const issuersFolder = "issuers"
 
 func (i *issuer) file() string {
-	return filepath.Join(string(i.cfg.State), issuersFolder, hash(i.URL)+".json")
+	return filepath.Join(string(i.cfg.State), issuersFolder, account.Digest(i.URL)+".json")
 }
 
 // load returns the newer of what this process and the file know.

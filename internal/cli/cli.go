@@ -61,7 +61,7 @@ func (p *program) rootCommand() *cobra.Command {
 		{"Set up:", []*cobra.Command{p.initCommand(), p.callCommand(), p.connectCommand(), p.checkCommand(), p.schemaCommand()}},
 		{"Serve:", []*cobra.Command{p.serveCommand(), p.stdioCommand(), p.workCommand()}},
 		{"Go live:", []*cobra.Command{p.bundleCommand(), p.smokeCommand(), p.publishCommand()}},
-		{"Look after:", []*cobra.Command{p.requestsCommand(), p.refreshCommand(), p.acceptCommand(), p.keyCommand(), p.passwordCommand(), p.backupCommand(), p.restoreCommand(), p.storeCommand()}},
+		{"Look after:", []*cobra.Command{p.requestsCommand(), p.refreshCommand(), p.acceptCommand(), p.userCommand(), p.keyCommand(), p.passwordCommand(), p.backupCommand(), p.restoreCommand(), p.storeCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

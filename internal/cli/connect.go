@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/connect"
 )
@@ -60,7 +61,7 @@ func describeServer(c *config.Config, address string) (connect.Server, error) {
 	if err != nil {
 		return connect.Server{}, err
 	}
-	onlyKeysOpenIt := c.Private && len(c.Auth.Issuers) == 0
+	onlyKeysOpenIt := c.Private && !c.Auth.HasOAuth()
 	server := connect.Server{
 		Name: c.Name, Language: c.Language, Command: program, Args: []string{"stdio"},
 		Needs: c.FromEnvironment(), WithKey: onlyKeysOpenIt || len(c.Auth.Keys) > 0,
@@ -74,7 +75,7 @@ func describeServer(c *config.Config, address string) (connect.Server, error) {
 	if address == "" {
 		address = c.URL
 	}
-	if strings.HasSuffix(address, "/mcp/signin") { // the endpoint that always asks for sign-in
+	if strings.HasSuffix(address, auth.SignInPath) || strings.HasSuffix(address, auth.StaffPath) { // these always ask for sign-in
 		server.Endpoint = address
 	} else if address != "" {
 		server.Endpoint = config.TrimEndpoint(address) + "/mcp"

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/auth"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -46,14 +47,22 @@ func (p *program) keyCreateCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	cmd.RunE = p.withStore(func(o *ownerCommand, args []string) error {
-		if slices.ContainsFunc(grants.Scopes, func(scope string) bool { return !config.IsScope(scope) }) {
-			return errors.New(o.language.Sprintf("a scope is ASCII without spaces; give several as --scope a,b", "スコープは空白を含まない半角文字です。複数なら --scope a,b と書いてください"))
+		if err := o.checkScopes(grants.Scopes); err != nil {
+			return err
 		}
 		return o.createKey(args[0], grants)
 	})
 	cmd.Flags().StringSliceVar(&grants.Scopes, "scope", nil, "a `SCOPE` that the key has, or '*' for all")
 	cmd.Flags().StringToStringVar(&grants.Claims, "claim", nil, "a fact about the holder, as `NAME=VALUE`, for parameters with from:")
 	return cmd
+}
+
+func (o *ownerCommand) checkScopes(scopes []string) error {
+	if slices.ContainsFunc(scopes, func(scope string) bool { return !config.IsScope(scope) }) {
+		return errors.New(o.language.Pick("a scope is ASCII without spaces; give several as --scope a,b",
+			"スコープは空白を含まない半角文字です。複数なら --scope a,b と書いてください"))
+	}
+	return nil
 }
 
 func (o *ownerCommand) createKey(name string, grants store.Grants) error {
@@ -90,7 +99,7 @@ func (o *ownerCommand) revokeKey(name string) error {
 	case err != nil:
 		return err
 	}
-	time.Sleep(auth.RevocationDelay) // so that the next line is true everywhere
+	time.Sleep(account.RevocationDelay) // so that the next line is true everywhere
 	o.Println(o.language.Sprintf("Revoked %s.", "%s を失効させました。", name))
 	return nil
 }

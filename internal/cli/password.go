@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 )
 
@@ -20,7 +21,8 @@ func (p *program) passwordCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "password",
 		Short: "Set the console's password",
-		Long: `Set the password of the owner's console at /admin, and sign every browser out.
+		Long: `Set the password of the owner's console at /admin, and sign the owner's
+browsers and assistants out.
 
 At a terminal it is asked for twice. Otherwise it is the first line of standard
 input. It is never an argument, which other users of the machine could see.`,
@@ -35,7 +37,7 @@ input. It is never an argument, which other users of the machine could see.`,
 			if link {
 				return o.printSetupLink()
 			}
-			return o.setPassword()
+			return o.setPassword(account.Owner)
 		}),
 	}
 	cmd.Flags().BoolVar(&link, "link", false, "print a one-time link at which the owner chooses it")
@@ -47,7 +49,7 @@ func (o *ownerCommand) address() string { return cmp.Or(o.cfg.URL, "http://127.0
 
 func (o *ownerCommand) printSetupLink() error {
 	link := console.NewLink(console.LinkLifetime)
-	if err := o.store.AddInvitation(o.Context(), link.Invitation); err != nil {
+	if err := account.In(o.store).Invite(o.Context(), link.Invitation); err != nil {
 		return err
 	}
 	o.Println(o.language.Sprintf("This link sets the console's password. It works once, within 24 hours:\n  %s",
@@ -55,16 +57,21 @@ func (o *ownerCommand) printSetupLink() error {
 	return nil
 }
 
-func (o *ownerCommand) setPassword() error {
+// askPassword returns the hash of a new password.
+func (o *ownerCommand) askPassword() (string, error) {
 	password, err := o.readPassword()
 	if err != nil {
-		return err
+		return "", err
 	}
-	hash, err := console.HashPassword(password, o.language)
+	return account.HashPassword(password, o.language)
+}
+
+func (o *ownerCommand) setPassword(name string) error {
+	hash, err := o.askPassword()
 	if err != nil {
 		return err
 	}
-	if err := o.store.SetPasswordHash(o.Context(), o.owner, hash); err != nil {
+	if err := account.In(o.store).SetPassword(o.Context(), o.owner, name, hash); err != nil {
 		return err
 	}
 	o.Println(o.language.Sprintf("The password is set. Sign in at %s/admin", "パスワードを設定しました。%s/admin からログインできます", o.address()))

@@ -10,6 +10,7 @@ import (
 // Auth holds the credentials that the server accepts.
 type Auth struct {
 	Place
+	SignIn  bool                `yaml:"signin" doc:"Staff sign in here, from assistants and to the pages of private tools. madoguchi user add makes their accounts."`
 	Keys    []APIKey            `yaml:"keys" doc:"API keys, sent as Authorization: Bearer. madoguchi key makes others."`
 	Issuers []OIDCIssuer        `yaml:"oidc" doc:"OpenID Connect issuers whose OAuth access tokens are accepted."`
 	Implies map[string][]string `yaml:"implies" doc:"For a broad scope, the narrower ones that it includes."`
@@ -45,6 +46,22 @@ func IsKeyName(name string) bool {
 // IsScope reports whether a token could carry scope (RFC 6749, section 3.3).
 func IsScope(scope string) bool {
 	return scope != "" && !strings.ContainsFunc(scope, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\\' })
+}
+
+// HasOAuth reports whether people can sign in, here or at an issuer, and so need no API key.
+func (a *Auth) HasOAuth() bool { return a.SignIn || len(a.Issuers) > 0 }
+
+// WithImplied returns scopes with those that broader ones include, to any depth.
+func (a *Auth) WithImplied(scopes []string) []string {
+	scopes = slices.Clone(scopes)
+	for i := 0; i < len(scopes); i++ {
+		for _, narrow := range a.Implies[scopes[i]] {
+			if !slices.Contains(scopes, narrow) {
+				scopes = append(scopes, narrow)
+			}
+		}
+	}
+	return scopes
 }
 
 // KeyNamed returns the config's key of this name, or nil.
@@ -92,9 +109,13 @@ func (i *OIDCIssuer) validate(c *Config) error {
 }
 
 func (a *Auth) validate(c *Config) error {
-	if len(a.Listed) > 0 && len(a.Issuers) == 0 {
-		return a.At("listed_tools").Errorf("nobody could sign in for these tools; add `oidc:`",
-			"サインインの方法がありません。`oidc:` を追加してください")
+	if len(a.Listed) > 0 && !a.HasOAuth() {
+		return a.At("listed_tools").Errorf("nobody could sign in for these tools; add `oidc:` or `signin: true`",
+			"サインインの方法がありません。`oidc:` か `signin: true` を追加してください")
+	}
+	if u, err := ParseWebAddress(c.URL); a.SignIn && (err != nil || !IsSafeAddress(u)) {
+		return a.At("signin").Errorf("signing in needs `url:`, the server's https address; for a trial, http://127.0.0.1:8080",
+			"サインインには、サーバーの https のアドレスを `url:` に書く必要があります（試すだけなら http://127.0.0.1:8080）")
 	}
 	if len(a.Issuers) < 2 {
 		return nil

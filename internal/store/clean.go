@@ -53,7 +53,7 @@ func (s *Store) cleanIfDue(ctx context.Context) error {
 func (s *Store) clean(ctx context.Context) error {
 	now := s.Now()
 	ownErr := s.Transact(ctx, func(ctx context.Context) error {
-		for _, table := range []string{"used_tokens", "jobs", "links", "console_sessions", "console_invitations"} {
+		for _, table := range []string{"used_tokens", "jobs", "links"} {
 			if _, err := s.Exec(ctx, `DELETE FROM `+table+` WHERE expires_at < $1`, now.UnixMicro()); err != nil {
 				return err
 			}

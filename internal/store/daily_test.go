@@ -57,29 +57,3 @@ func TestAFailingBackupKeepsTheLastGoodOne(t *testing.T) {
 		t.Errorf("every request would try again: %v", err)
 	}
 }
-
-func TestRestoringKeepsThePresentPasswordAndEndsSessions(t *testing.T) {
-	onBothEngines(t, func(t *site) {
-		s, ctx, path := t.open(), t.Context(), filepath.Join(t.TempDir(), "backup.db")
-		t.ok(s.SetPasswordHash(ctx, owner, "old"))
-		t.ok(s.StartSession(ctx, "stolen", "old", time.Hour))
-		t.pass(time.Second)
-		leaked := Invitation{Hash: "leaked", Issued: s.Now(), Expires: s.Now().Add(time.Hour)}
-		t.ok(s.AddInvitation(ctx, leaked))
-		t.ok(s.Backup(ctx, path))
-		t.pass(time.Second)
-		t.ok(s.SetPasswordHash(ctx, owner, "new"))
-
-		for want, restored := range map[string]*Store{"new": s, "old": sqliteSite(t.T).open()} {
-			t.ok(restored.Restore(ctx, owner, path, true))
-			if hash, _ := restored.PasswordHash(ctx); hash != want {
-				t.Errorf("the password is %q, want %q", hash, want)
-			}
-			t.wantRows(restored, "console_sessions", 0)
-			t.wantRows(restored, "console_invitations", 0)
-		}
-		if s.AcceptInvitation(ctx, owner, leaked, "taken") == nil {
-			t.Error("an invitation from before the present password was accepted")
-		}
-	})
-}

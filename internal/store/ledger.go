@@ -19,7 +19,7 @@ func (s *Store) Once(ctx context.Context, use madoguchi.Use, act func(context.Co
 		return s.onceOutside(ctx, use, act)
 	}
 	err = s.Transact(ctx, func(ctx context.Context) (err error) {
-		if ran, err = s.claim(ctx, use); !ran {
+		if ran, err = s.Claim(ctx, use); !ran {
 			return err
 		}
 		record, err := act(ctx)
@@ -36,7 +36,7 @@ func (s *Store) Once(ctx context.Context, use madoguchi.Use, act func(context.Co
 func (s *Store) onceOutside(ctx context.Context, use madoguchi.Use, act func(context.Context) ([]byte, error)) (bool, error) {
 	var claimed bool
 	err := s.Transact(ctx, func(ctx context.Context) (err error) {
-		if claimed, err = s.claim(ctx, use); !claimed {
+		if claimed, err = s.Claim(ctx, use); !claimed {
 			return err
 		}
 		return s.Audit(ctx, ActorOf(ctx), use.Tool, "")
@@ -58,8 +58,9 @@ func (s *Store) onceOutside(ctx context.Context, use madoguchi.Use, act func(con
 	}))
 }
 
-// claim waits for a transaction that has claimed the same key to end.
-func (s *Store) claim(ctx context.Context, use madoguchi.Use) (bool, error) {
+// Claim marks a key as used until it expires, and reports whether it was unused. It
+// waits for a transaction that has claimed the same key to end.
+func (s *Store) Claim(ctx context.Context, use madoguchi.Use) (bool, error) {
 	added, err := s.Exec(ctx, `INSERT INTO used_tokens (id, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
 		use.Key, use.Expires.UnixMicro())
 	return added == 1 && err == nil, err

@@ -77,9 +77,6 @@ func (s *Store) carryOver(ctx context.Context, backup *Store) error {
 				return err
 			}
 		}
-		if err := s.carryOverSignIn(ctx, backup); err != nil {
-			return err
-		}
 		return s.RepeatIn(ctx, backup, []string{"key revoke"}, func(r AuditRecord) error {
 			// A later key may have taken the name.
 			_, err := backup.Exec(ctx, `DELETE FROM api_keys WHERE name = $1 AND created_at <= $2`, r.Subject, r.Time.UnixMicro())

@@ -33,12 +33,13 @@ const idFile = "bundle-id"
 
 // layout is where things go, relative to the web root.
 type layout struct {
-	origin string // https://shop.example
-	host   string
-	secure bool
-	folder string // the program's
-	atRoot bool   // the address has no path
-	id     string
+	origin  string // https://shop.example
+	host    string
+	secure  bool
+	folder  string // the program's
+	atRoot  bool   // the address has no path
+	signsIn bool   // staff sign in here
+	id      string
 }
 
 func newLayout(cfg *config.Config, address string) (layout, error) {
@@ -55,11 +56,12 @@ func newLayout(cfg *config.Config, address string) (layout, error) {
 			"--url のパスはフォルダ名になります。https://shop.example/ai のように、半角の英数字と - _ だけを使ってください"))
 	}
 	return layout{
-		origin: u.Scheme + "://" + u.Host,
-		host:   u.Hostname(),
-		secure: config.IsSafeAddress(u),
-		folder: cmp.Or(folder, rootFolder),
-		atRoot: folder == "",
+		origin:  u.Scheme + "://" + u.Host,
+		host:    u.Hostname(),
+		secure:  config.IsSafeAddress(u),
+		folder:  cmp.Or(folder, rootFolder),
+		atRoot:  folder == "",
+		signsIn: cfg.Auth.SignIn,
 	}, nil
 }
 
@@ -85,6 +87,9 @@ func (l layout) forwarded() []string {
 	paths := []string{
 		".well-known/openai-apps-challenge", ".well-known/mcp-registry-auth",
 		resource, path.Join(resource, l.folder), // the deeper wins, so one site can hold two bundles
+	}
+	if l.signsIn {
+		paths = append(paths, path.Join(".well-known/oauth-authorization-server", l.folder))
 	}
 	if l.atRoot {
 		paths = append(paths, "mcp", "api", "healthz", "readyz")

@@ -43,7 +43,7 @@ type testCase struct {
 // toolsForChatGPT lists what ChatGPT can use. Without OAuth, it has no credentials.
 func toolsForChatGPT(cfg *config.Config, listing *madoguchi.Listing) []*madoguchi.ToolInfo {
 	return slices.DeleteFunc(slices.Clone(listing.Tools), func(tool *madoguchi.ToolInfo) bool {
-		return !signsIn(cfg) && !listing.Allows(&madoguchi.Caller{}, tool.Access)
+		return !cfg.Auth.HasOAuth() && !listing.Allows(&madoguchi.Caller{}, tool.Access)
 	})
 }
 

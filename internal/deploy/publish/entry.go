@@ -60,7 +60,7 @@ func newEntry(cfg *config.Config, site *url.URL, now time.Time) entry {
 	labels := strings.Split(site.Hostname(), ".")
 	slices.Reverse(labels)
 	endpoint := remoteAt(site)
-	if cfg.Private && !signsIn(cfg) {
+	if cfg.Private && !cfg.Auth.HasOAuth() {
 		endpoint.Headers = []header{{"Authorization", "Bearer, a space, and your API key", true, true}}
 	}
 	return entry{

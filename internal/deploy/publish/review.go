@@ -11,7 +11,7 @@ import (
 // Review applies the directories' rules. They are errors for a directory that
 // `publish:` names; of the others, one line says what they would ask for.
 func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
-	if cfg.Private && !signsIn(cfg) {
+	if cfg.Private && !cfg.Auth.HasOAuth() {
 		r.Warn("private", "ChatGPT cannot send an API key, and nor can claude.ai unless the account has request headers",
 			"ChatGPT は API キーを送れないため、接続できません。claude.ai も、リクエストヘッダーを設定できるアカウント以外は同じです").
 			Fix("For them, add OAuth under `auth:`, or remove `private:`.", "これらから使うには、`auth:` に OAuth を設定するか、`private:` を外してください。")
@@ -45,6 +45,3 @@ func Review(r *check.Report, cfg *config.Config, listing *madoguchi.Listing) {
 		}
 	}
 }
-
-// signsIn reports whether people can sign in by OAuth, and so need no API key.
-func signsIn(cfg *config.Config) bool { return len(cfg.Auth.Issuers) > 0 }

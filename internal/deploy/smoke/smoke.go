@@ -110,7 +110,7 @@ func (t *test) askOK(ctx context.Context, address string) error {
 	return t.notOurs(reply)
 }
 
-// pages tries the store, and the documents that directories ask for.
+// pages tries the store, signing in, and the documents that directories ask for.
 func (t *test) pages(ctx context.Context, publicPath string) {
 	base := t.URL
 	if t.URL == t.origin && strings.HasPrefix(publicPath, "/") { // a bundle keeps its pages out of the site's root
@@ -120,6 +120,7 @@ func (t *test) pages(ctx context.Context, publicPath string) {
 		t.Pass("store", "ready", "準備できています")
 	}
 	t.plainHTTP(ctx, base)
+	t.signIn(ctx, base)
 	for _, document := range []string{"privacy", "terms"} {
 		if !t.Config.Pages.Has(document) {
 			continue

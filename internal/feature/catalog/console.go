@@ -28,6 +28,7 @@ func (s *Set) consoleSection() console.Section {
 		return func(v *console.Visit) error { return page(&visit{v, s.catalogs, s.overlay}) }
 	}
 	section := console.Section{
+		Scope:     "console:prices",
 		Templates: templateFiles,
 		Funcs:     template.FuncMap{"amount": amount, "factor": factor},
 		Routes: map[string]console.Handler{

@@ -36,6 +36,7 @@ func (f *Forms) inboxSection() console.Section {
 		}
 	}
 	return console.Section{
+		Scope:     "console:inbox",
 		Tabs:      []console.Tab{{Title: bilingual.Text{EN: "Inbox", JA: "受信箱"}, Route: inboxRoute, Icon: "inbox", Count: f.countNew}},
 		Templates: templateFiles,
 		Funcs: template.FuncMap{

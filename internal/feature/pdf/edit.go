@@ -12,7 +12,7 @@ import (
 )
 
 type mergeArguments struct {
-	Files []string `json:"files" min:"2" max:"100" jsonschema:"The PDFs, in order. Each is the id of an earlier result, a path in the PDF folder, or its bytes in base64. Never a URL."`
+	Files []string `json:"files" format:"pdf" min:"2" max:"100" jsonschema:"The PDFs, in order. Each is the id of an earlier result, a path in the PDF folder, or its bytes in base64. Never a URL."`
 	OutputArguments
 }
 

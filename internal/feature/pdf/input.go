@@ -23,7 +23,7 @@ const (
 
 // FileArgument is the argument of the tools that take one PDF.
 type FileArgument struct {
-	File string `json:"file" min:"1" jsonschema:"The PDF: the id of an earlier result, a path in the PDF folder, or its bytes in base64. Never a URL."`
+	File string `json:"file" format:"pdf" min:"1" jsonschema:"The PDF: the id of an earlier result, a path in the PDF folder, or its bytes in base64. Never a URL."`
 }
 
 // isInline relies on base64 having no dot, which every path has.

@@ -1,12 +1,14 @@
-// Package console is the frame of the owner's pages under /admin: signing in, the
-// tabs, and the activity page. Each feature adds its own pages as a [Section].
+// Package console is the frame of the owner's and staff's pages under /admin: signing
+// in, the tabs, accounts, consent and the activity page. Each feature adds its own pages
+// as a [Section].
 //
-// A section's handler runs only after the session and the form's token have been
-// checked, so it cannot forget either. All that the console knows is in the store,
+// A section's handler runs only after the session, the section's scope and the form's
+// token have been checked, so it cannot forget any. All that the console knows is in the store,
 // so it works the same in one process, under CGI and on several replicas.
 package console
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"html/template"
@@ -14,6 +16,8 @@ import (
 	"sync"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/authserver"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
@@ -42,8 +46,14 @@ type Options struct {
 	Config   *config.Config
 	Store    *store.Store
 	Activity *activity.Recorder
+	// OAuth is nil unless the config says `signin`.
+	OAuth *authserver.Server
+	// ToolScopes returns, for each scope that the site asks for, the titles of what it opens.
+	ToolScopes func() map[string][]string
+	// Address returns the public address of the site that r came to.
+	Address func(r *http.Request) string
 	// Printed is the invitation that this process has shown the owner, if any.
-	Printed store.Invitation
+	Printed account.Invitation
 	// ConfigProblem says why the config on disk is not the one being served.
 	ConfigProblem func() error
 	// Warnings are shown to the owner at the top of the main pages. They must be quick to find.
@@ -55,6 +65,10 @@ type Handler func(*Visit) error
 
 // A Section is one feature's part of the console.
 type Section struct {
+	// Scope opens the section to staff, as in "console:inbox". Without one, it is
+	// only for those who have every scope.
+	Scope string
+
 	Tabs []Tab
 	// Routes are by ServeMux pattern, as in "POST /admin/pause".
 	Routes map[string]Handler
@@ -71,6 +85,11 @@ type Section struct {
 	RequestsByDay func(ctx context.Context, first date.Date) (map[date.Date]int64, error)
 }
 
+// anyStaff, as a section's scope, opens it to whoever is signed in. No scope can be spelled so.
+const anyStaff = "any staff"
+
+func (s *Section) scope() string { return cmp.Or(s.Scope, madoguchi.AllScopes) }
+
 // A Tab is an entry of the navigation.
 type Tab struct {
 	Title       bilingual.Text
@@ -81,6 +100,7 @@ type Tab struct {
 type console struct {
 	Options
 	Language madoguchi.Language
+	accounts account.Accounts
 	sections []Section
 	frame    *web.Templates // of the console's own pages
 }
@@ -89,12 +109,13 @@ type console struct {
 // CGI processes never get.
 func Mount(mux *http.ServeMux, options Options, sections ...func() Section) {
 	routes := sync.OnceValue(func() *http.ServeMux {
-		c := &console{Options: options, Language: options.Config.Language}
+		c := &console{Options: options, Language: options.Config.Language, accounts: account.In(options.Store)}
 		for _, section := range sections {
 			c.sections = append(c.sections, section())
 		}
-		c.sections = append(c.sections, ownSection())
-		c.frame = c.Site.Templates(templateFiles, template.FuncMap{"time": localTime, "ago": c.ago, "action": c.actionName}, "parts")
+		c.sections = append(c.sections, activitySection(), c.accountSection(), c.peopleSection())
+		funcs := template.FuncMap{"time": localTime, "ago": c.ago, "action": c.actionName, "person": personName}
+		c.frame = c.Site.Templates(templateFiles, funcs, "parts")
 		return c.routes()
 	})
 	handler := options.Site.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }))
@@ -102,20 +123,13 @@ func Mount(mux *http.ServeMux, options Options, sections ...func() Section) {
 	mux.Handle(HomeRoute+"/", handler)
 }
 
-func ownSection() Section {
+func activitySection() Section {
 	return Section{
+		Scope:     "console:activity",
 		Tabs:      []Tab{{Title: bilingual.Text{EN: "Activity", JA: "利用状況"}, Route: activityRoute, Icon: "chart"}},
 		Templates: templateFiles,
-		Routes: map[string]Handler{
-			"GET " + activityRoute: (*Visit).activity,
-			"GET " + accountRoute:  (*Visit).account,
-			"POST " + accountRoute: (*Visit).changePassword,
-			"POST /admin/signout":  (*Visit).signOut,
-		},
-		Actions: map[string]bilingual.Text{
-			"restore":      {EN: "Backup restored", JA: "バックアップから復元"},
-			"set password": {EN: "Password set", JA: "パスワードを設定"},
-		},
+		Routes:    map[string]Handler{"GET " + activityRoute: (*Visit).activity},
+		Actions:   map[string]bilingual.Text{"restore": {EN: "Backup restored", JA: "バックアップから復元"}},
 	}
 }
 
@@ -127,18 +141,22 @@ func (c *console) routes() *http.ServeMux {
 		"GET " + setupRoute:   (*Visit).setupPage,
 		"POST " + setupRoute:  (*Visit).setUp,
 	} {
-		mux.Handle(pattern, c.handle(c.frame, (*Visit).readForm, page))
+		mux.Handle(pattern, c.handle(c.frame, (*Visit).readForm, (*Visit).keepOpenerForConsent, page))
+	}
+	if c.OAuth != nil {
+		c.mountConsent(mux)
 	}
 	for _, section := range c.sections {
 		templates := c.frame
 		if section.Templates != templateFiles {
 			templates = c.frame.Extend(section.Templates, section.Funcs, "done")
 		}
+		admit := requireScope(section.scope())
 		for pattern, page := range section.Routes {
-			mux.Handle(pattern, c.handle(templates, (*Visit).requireSession, (*Visit).readForm, (*Visit).requireToken, page))
+			mux.Handle(pattern, c.handle(templates, (*Visit).requireSession, admit, (*Visit).readForm, (*Visit).requireToken, page))
 		}
 		for pattern, page := range section.Uploads {
-			mux.Handle(pattern, c.handle(templates, (*Visit).requireSession, (*Visit).readUpload, (*Visit).requireToken, page))
+			mux.Handle(pattern, c.handle(templates, (*Visit).requireSession, admit, (*Visit).readUpload, (*Visit).requireToken, page))
 		}
 	}
 	mux.HandleFunc("/", c.Site.NotFound)

@@ -3,8 +3,6 @@ package console
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -23,16 +22,16 @@ const (
 	bundleLinkLifetime = 7 * 24 * time.Hour
 )
 
-// A Link lets whoever opens it set the password, once.
+// A Link lets whoever opens it set a password, once.
 type Link struct {
-	store.Invitation
+	account.Invitation
 	secret string
 }
 
-// NewLink makes a link. It works once the console or its store knows its Invitation.
+// NewLink makes a link for the owner. It works once the console or its store knows its Invitation.
 func NewLink(lifetime time.Duration) Link {
 	secret, now := rand.Text(), time.Now().UTC()
-	return Link{store.Invitation{Hash: digest(secret), Issued: now, Expires: now.Add(lifetime)}, secret}
+	return Link{account.Invitation{Hash: account.Digest(secret), Issued: now, Expires: now.Add(lifetime)}, secret}
 }
 
 // At returns the link for a server at an address. The secret is its fragment,
@@ -50,19 +49,28 @@ func Invite(publicURL string) (link string, file []byte) {
 }
 
 // invitation finds what a secret, or a whole link, stands for. It may be used or expired.
-func (c *console) invitation(ctx context.Context, typed string) (store.Invitation, error) {
-	hash := digest(strings.TrimSpace(typed[strings.LastIndex(typed, "#")+1:]))
+func (c *console) invitation(ctx context.Context, typed string) (account.Invitation, error) {
+	hash := account.Digest(strings.TrimSpace(typed[strings.LastIndex(typed, "#")+1:]))
 	if hash == c.Printed.Hash {
 		return c.Printed, nil
 	}
-	var bundled store.Invitation
+	var bundled account.Invitation
 	if file, err := os.ReadFile(filepath.Join(c.Config.Dir, config.InvitationFile)); err == nil && json.Unmarshal(file, &bundled) == nil && bundled.Hash == hash {
 		return bundled, nil
 	}
-	return c.Store.Invitation(ctx, hash)
+	return c.accounts.Invitation(ctx, hash)
 }
 
-func digest(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:])
+// InviteStaff makes a link at which a person other than the owner chooses a password.
+func InviteStaff(ctx context.Context, st *store.Store, by store.Actor, name string) (Link, error) {
+	link := NewLink(LinkLifetime)
+	if link.Account = account.FoldName(name); link.Account == "" || link.Account == account.Owner {
+		return Link{}, account.ErrOwner
+	}
+	return link, st.Transact(ctx, func(ctx context.Context) error {
+		if err := account.In(st).Invite(ctx, link.Invitation); err != nil {
+			return err
+		}
+		return st.Audit(ctx, by, "user invite", link.Account)
+	})
 }

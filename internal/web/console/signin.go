@@ -1,24 +1,34 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/store"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/authserver"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
 
-// throttle counts a guess at a secret, before it is judged, so that guesses sent
+const (
+	triesPerCaller = 10
+	triesInAll     = 50
+	triesWindow    = 15 * time.Minute
+)
+
+// throttle counts a guess at a password, before it is judged, so that guesses sent
 // together gain nothing. Strangers share one allowance as well as having their own.
-// The owner's browsers have another, so that nobody can lock them out.
-func (v *Visit) throttle(passwordHash string) error {
+// Each person's browsers have another, so that nobody can lock them out. person may be nil.
+func (v *Visit) throttle(person *account.Account) error {
 	caller, _ := new(madoguchi.Limits).Allowance(&madoguchi.Caller{Address: v.Site.Policy.Address(v.R)})
-	known := passwordHash != "" && same(v.cookie(knownCookie), knownMark(passwordHash))
+	known := person != nil && person.PasswordHash != "" && same(cookie(v.R, knownCookie), knownMark(person))
 	if known {
-		caller = "known"
+		caller = "known " + person.Name
 	}
 	wait, err := v.Store.Allow(v.Ctx, "sign-in "+caller, madoguchi.Rate{Calls: triesPerCaller, Per: triesWindow})
 	if err == nil && wait == 0 && !known {
@@ -33,43 +43,30 @@ func (v *Visit) throttle(passwordHash string) error {
 }
 
 // knownMark cannot be guessed, nor tried against passwords, without the hash's salt.
-func knownMark(passwordHash string) string { return digest("known " + passwordHash) }
+func knownMark(person *account.Account) string { return account.Digest("known " + person.PasswordHash) }
 
-// checkPassword returns the stored hash if the form's password fits it.
-func (v *Visit) checkPassword() (string, error) {
-	hash, err := v.Store.PasswordHash(v.Ctx)
-	if err != nil {
-		return "", err
+// checkPassword refuses the form's password unless it is that of person, who may be nil.
+func (v *Visit) checkPassword(person *account.Account) error {
+	if err := v.throttle(person); err != nil || person.HasPassword(v.R.PostForm.Get("password")) {
+		return err
 	}
-	if hash == "" {
-		return "", v.Refuse(http.StatusForbidden, "No password has been set.", "パスワードが設定されていません。")
+	v.Site.Log.Warn("a wrong password was tried at the console", "address", v.Site.Policy.Address(v.R))
+	if v.Value("name") != "" {
+		return v.Refuse(http.StatusForbidden, "The name or the password is wrong.", "名前かパスワードが違います。")
 	}
-	if err := v.throttle(hash); err != nil {
-		return "", err
-	}
-	if !passwordMatches(hash, v.Value("password")) {
-		v.Site.Log.Warn("a wrong password was tried at the console", "address", v.Site.Policy.Address(v.R))
-		return "", v.Refuse(http.StatusForbidden, "That is not the password.", "パスワードが違います。")
-	}
-	return hash, nil
+	return v.Refuse(http.StatusForbidden, "That is not the password.", "パスワードが違います。")
 }
 
 // newPassword returns the hash of the password that the form gives twice.
 func (v *Visit) newPassword() (string, error) {
-	if foldPassword(v.Value("new")) != foldPassword(v.Value("again")) {
+	if account.FoldPassword(v.Value("new")) != account.FoldPassword(v.Value("again")) {
 		return "", v.Refuse(http.StatusUnprocessableEntity, "The two passwords differ.", "2 つのパスワードが一致しません。")
 	}
-	hash, err := HashPassword(v.Value("new"), v.Config.Language)
+	hash, err := account.HashPassword(v.Value("new"), v.Config.Language)
 	if err != nil {
 		return "", &refusal{http.StatusUnprocessableEntity, err.Error()}
 	}
 	return hash, nil
-}
-
-// A passwordForm is the data of the pages that ask for a password.
-type passwordForm struct {
-	Problem string
-	Code    string // the secret of a link
 }
 
 // orAgain shows a form again with what was refused.
@@ -80,41 +77,68 @@ func orAgain(err error, show func(status int, problem string) error) error {
 	return err
 }
 
+// isOpen reports whether anybody has a password, and whether there are staff besides the owner.
+func (v *Visit) isOpen() (open, hasStaff bool, err error) {
+	all, err := v.accounts.All(v.Ctx)
+	open = slices.ContainsFunc(all, func(a account.Account) bool { return a.PasswordHash != "" })
+	hasStaff = slices.ContainsFunc(all, func(a account.Account) bool { return a.Name != account.Owner })
+	return open, hasStaff, err
+}
+
+type signInForm struct {
+	Problem    string
+	AsksName   bool
+	Name, Next string
+}
+
 func (v *Visit) signInPage() error { return v.showSignIn(http.StatusOK, "") }
 
 func (v *Visit) showSignIn(status int, problem string) error {
-	hash, err := v.Store.PasswordHash(v.Ctx)
-	switch {
+	switch open, hasStaff, err := v.isOpen(); {
 	case err != nil:
 		return err
-	case hash == "":
+	case !open:
 		v.show("closed", web.Page{Status: http.StatusForbidden, Title: v.Language.Pick("The console is closed", "管理画面は閉じています")})
 	default:
-		v.show("signin", web.Page{Status: status, Title: v.Language.Pick("Sign in", "ログイン"), Data: passwordForm{Problem: problem}})
+		form := signInForm{Problem: problem, AsksName: hasStaff, Name: v.R.PostForm.Get("name"), Next: nextRoute(v.Value("next"))}
+		v.show("signin", web.Page{Status: status, Title: v.Language.Pick("Sign in", "ログイン"), Data: form})
+	}
+	return nil
+}
+
+// keepOpenerForConsent is for the sign-in page on the way to the page of consent.
+func (v *Visit) keepOpenerForConsent() error {
+	if strings.HasPrefix(v.Value("next"), authserver.AuthorizePath) {
+		return v.keepOpener()
 	}
 	return nil
 }
 
 func (v *Visit) signIn() error {
-	hash, err := v.checkPassword()
+	if open, _, err := v.isOpen(); err != nil {
+		return err
+	} else if !open { // counting the try would make a store
+		return v.signInPage()
+	}
+	person, err := v.accounts.Named(v.Ctx, cmp.Or(account.FoldName(v.Value("name")), account.Owner))
+	if err == nil {
+		err = v.checkPassword(person)
+	}
 	if err != nil {
 		return orAgain(err, v.showSignIn)
 	}
-	return v.startSession(hash, HomeRoute, "")
+	return v.startSession(person, nextRoute(v.Value("next")), "")
 }
 
-func (v *Visit) signOut() error {
-	if err := v.Store.EndSession(v.Ctx, digest(v.session)); err != nil {
-		return err
-	}
-	v.setCookie(sessionCookie, "", -time.Second)
-	return v.Done(signInRoute, "signed-out")
+type setupForm struct {
+	Problem string
+	Code    string // the secret of a link
 }
 
 func (v *Visit) setupPage() error { return v.showSetup(http.StatusOK, "") }
 
 func (v *Visit) showSetup(status int, problem string) error {
-	form := passwordForm{Problem: problem}
+	form := setupForm{Problem: problem}
 	if status == http.StatusUnprocessableEntity { // the link was good, and the password not
 		form.Code = v.R.PostForm.Get("code")
 	}
@@ -125,40 +149,26 @@ func (v *Visit) showSetup(status int, problem string) error {
 // setUp is not throttled: a secret has 130 bits, and nothing costly is done without one.
 func (v *Visit) setUp() error {
 	var hash string
+	var person *account.Account
 	invitation, err := v.invitation(v.Ctx, v.R.PostForm.Get("code"))
 	if err == nil {
 		hash, err = v.newPassword()
 	}
 	if err == nil {
-		err = v.Store.AcceptInvitation(v.Ctx, v.Actor, invitation, hash)
+		person, err = v.accounts.Accept(v.Ctx, invitation, hash)
 	}
-	if errors.Is(err, store.ErrInvitation) {
+	if errors.Is(err, account.ErrInvitation) {
 		err = v.Refuse(http.StatusForbidden,
-			"This link is incomplete, used or expired. “madoguchi password --link” makes a new one, and so does a new bundle.",
-			"このリンクは不完全か、使用済みか、期限切れです。「madoguchi password --link」を実行するか、bundle を作り直すと、新しいリンクが発行されます。")
+			"This link is incomplete, used or expired. Staff get a new one from the owner. "+
+				"For the owner, “madoguchi password --link” makes a new one, and so does a new bundle.",
+			"このリンクは不完全か、使用済みか、期限切れです。スタッフの方は、管理者に新しいリンクを依頼してください。"+
+				"管理者の方は、「madoguchi password --link」を実行するか、bundle を作り直すと、新しいリンクが発行されます。")
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return orAgain(err, v.showSetup)
+	case person.Name == account.Owner:
+		return v.startSession(person, HomeRoute, "welcome")
 	}
-	return v.startSession(hash, HomeRoute, "welcome")
-}
-
-func (v *Visit) account() error { return v.showAccount(http.StatusOK, "") }
-
-func (v *Visit) showAccount(status int, problem string) error {
-	return v.Render(accountRoute, "account", web.Page{Status: status, Title: v.Language.Pick("Account", "アカウント"), Data: passwordForm{Problem: problem}})
-}
-
-func (v *Visit) changePassword() error {
-	hash, err := v.checkPassword()
-	if err == nil {
-		hash, err = v.newPassword()
-	}
-	if err == nil {
-		err = v.Store.SetPasswordHash(v.Ctx, v.Actor, hash)
-	}
-	if err != nil {
-		return orAgain(err, v.showAccount)
-	}
-	return v.startSession(hash, accountRoute, "password")
+	return v.startSession(person, accountRoute, "welcome") // which tells them their name
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
@@ -24,7 +25,7 @@ type Visit struct {
 	Actor store.Actor // who the audit trail names for what this visit does
 
 	templates *web.Templates // of the section that answers
-	session   string         // its secret, once requireSession has passed
+	session   *Session       // nil for a stranger
 }
 
 var (
@@ -50,7 +51,7 @@ func (v *Visit) Refuse(status int, en, ja string, args ...any) error {
 // handle takes each request through steps, until one fails.
 func (c *console) handle(templates *web.Templates, steps ...Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &Visit{console: c, W: w, R: r, Ctx: r.Context(), Actor: store.Actor{Name: "owner", Via: "console"}, templates: templates}
+		v := &Visit{console: c, W: w, R: r, Ctx: r.Context(), templates: templates}
 		for _, step := range steps {
 			if err := step(v); err != nil {
 				v.fail(err)
@@ -72,7 +73,7 @@ func (v *Visit) fail(err error) {
 		v.Site.Log.Error("a console page failed", "route", v.R.Pattern, "error", err)
 		refused = &refusal{http.StatusServiceUnavailable, v.Language.Pick(
 			"The server could not do this. Try again in a moment.", "処理できませんでした。しばらくしてからもう一度お試しください。")}
-		if v.session != "" { // the cause may name paths
+		if v.seesServer() { // the cause may name paths
 			refused.text += "\n" + err.Error()
 		}
 	}
@@ -123,27 +124,40 @@ type view struct {
 	Warnings []*check.Finding
 }
 
-// Render shows the named template, with the tab that has a route marked as current.
-func (v *Visit) Render(route, name string, page web.Page) error {
+// tabs returns those that the visitor may open, the home page's first.
+func (v *Visit) tabs() (tabs []Tab) {
 	for _, section := range v.sections {
+		if !v.may(section.scope()) {
+			continue
+		}
 		for _, tab := range section.Tabs {
-			link := web.Link{Text: tab.Title.In(v.Language), To: tab.Route, Icon: tab.Icon, Current: tab.Route == route}
-			if tab.Count != nil {
-				var err error
-				if link.Count, err = tab.Count(v.Ctx); err != nil {
-					return err
-				}
-			}
-			position := len(page.Nav)
+			position := len(tabs)
 			if tab.Route == HomeRoute {
 				position = 0
 			}
-			page.Nav = slices.Insert(page.Nav, position, link)
+			tabs = slices.Insert(tabs, position, tab)
 		}
+	}
+	return tabs
+}
+
+// Render shows the named template, with the tab that has a route marked as current.
+func (v *Visit) Render(route, name string, page web.Page) (err error) {
+	for _, tab := range v.tabs() {
+		link := web.Link{Text: tab.Title.In(v.Language), To: tab.Route, Icon: tab.Icon, Current: tab.Route == route}
+		if tab.Count != nil {
+			if link.Count, err = tab.Count(v.Ctx); err != nil {
+				return err
+			}
+		}
+		page.Nav = append(page.Nav, link)
 	}
 	v.show(name, page)
 	return nil
 }
+
+// seesServer reports whether the visitor is told of the server's own troubles.
+func (v *Visit) seesServer() bool { return v.session != nil && v.may(madoguchi.AllScopes) }
 
 // RenderPart answers with one part of the named template, for a script to put in place.
 func (v *Visit) RenderPart(name, part string, data any) {
@@ -151,8 +165,11 @@ func (v *Visit) RenderPart(name, part string, data any) {
 }
 
 func (v *Visit) show(name string, page web.Page) {
-	dot := view{Token: v.token(), Done: v.R.URL.Query().Get("done"), Page: page.Data}
-	if v.session != "" {
+	dot := view{Done: v.R.URL.Query().Get("done"), Page: page.Data}
+	if v.session != nil {
+		dot.Token = v.session.FormToken()
+	}
+	if v.seesServer() {
 		dot.Warnings = v.Warnings(v.Ctx)
 	}
 	page.Data = dot

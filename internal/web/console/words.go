@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/auth/account"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 )
 
@@ -34,3 +35,6 @@ func (c *console) actionName(action string) string {
 	}
 	return action
 }
+
+// personName returns an actor of the audit trail by the name that they sign in with.
+func personName(actor string) string { return strings.TrimPrefix(actor, account.IDPrefix) }

@@ -25,10 +25,12 @@ type action struct {
 
 // stepPage is a preview, a job under way, or the end.
 type stepPage struct {
-	Title, To string
-	Kept      []*Control
-	Editable  bool
-	Steps     bool // it is one of filling in, checking and done
+	Title, To  string
+	Kept       []*Control
+	Editable   bool
+	Session    string // the form token of a visitor who is signed in
+	TakesFiles bool
+	Steps      bool // it is one of filling in, checking and done
 
 	Token   string
 	Preview []Passage
@@ -70,6 +72,7 @@ func (p *pages) report(v *Visit, a action, result *madoguchi.Result, failure *ma
 	}
 	page, status := stepPage{Title: a.tool.Title, To: a.to, Kept: a.kept(), Editable: a.form != nil}, http.StatusOK
 	page.Steps = page.Editable && a.form.Confirms
+	page.Session, page.TakesFiles = v.formToken, page.Editable && a.form.TakesFiles
 	switch {
 	case result.Job != nil:
 		page.Job, status = result.Job, http.StatusAccepted

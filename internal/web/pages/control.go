@@ -16,7 +16,7 @@ const maxRows = 100
 
 // A Control is the part of a form that stands for one argument.
 type Control struct {
-	Kind        string // a type of input, or textarea, select, chosen, group or rows
+	Kind        string // a type of input, or textarea, select, chosen, file, group or rows
 	Name        string // the argument's path, as the core's problems spell it: lines[2].amount
 	Label, Help string
 	Value       string
@@ -31,6 +31,9 @@ type Control struct {
 	Live                    string   // the search that completes it
 	Candidates              []Choice // items that Value may mean
 	Chosen                  string   // the name of the item whose id is Value
+
+	Uploads []string // files from the device, in base64
+	Several bool     // it takes a list of files
 
 	field *madoguchi.Field
 }
@@ -66,6 +69,8 @@ func (r formReader) control(f *madoguchi.Field, name string, required bool) *Con
 		c.Value = plainBreaks(given[len(given)-1])
 	}
 	switch {
+	case takesFiles(*f):
+		r.offerFiles(c)
 	case f.Type == madoguchi.Object && len(f.Fields) > 0:
 		c.Kind, c.Value, c.Members = "group", "", r.controls(f.Fields, name+".", required)
 	case f.Type == madoguchi.Array && len(f.Items.Fields) > 0:
@@ -146,13 +151,16 @@ func (c *Control) walk(visit func(*Control)) {
 
 // touched reports whether c holds more than an empty form does.
 func (c *Control) touched() bool {
-	return c.Problem != "" || c.Value != "" && c.Value != c.field.Default || slices.ContainsFunc(c.Members, (*Control).touched)
+	return c.Problem != "" || c.Uploads != nil ||
+		c.Value != "" && c.Value != c.field.Default || slices.ContainsFunc(c.Members, (*Control).touched)
 }
 
 // appendArgument writes the control's value. Every scalar goes as text, which
 // the core reads as the field's type.
 func (c *Control) appendArgument(out []byte) []byte {
 	switch {
+	case c.Uploads != nil:
+		return c.appendFiles(out)
 	case c.Kind == "group":
 		out = append(out, '{')
 		for _, member := range c.Members {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/auth"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/connect"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 )
@@ -16,6 +17,7 @@ type homePage struct {
 	Parts, Below       []template.HTML
 	Featured, Tools    []Card
 	Endpoint           string
+	SignIn             string // the route of the sign-in page, on a private site
 	Guide              connect.Guide
 }
 
@@ -27,6 +29,12 @@ func (p *pages) home(v *Visit) {
 	name := p.Site.Title
 	if !page.Private {
 		name, page.Description = p.Name, p.Description
+	}
+	if p.SignIn != nil && (page.Private || v.formToken != "") {
+		page.Endpoint = p.Address(v.R) + auth.StaffPath
+	}
+	if p.SignIn != nil && page.Private {
+		page.SignIn = p.SignIn.Link(v.R)
 	}
 	page.Guide = connect.GuideFor(name, page.Endpoint, p.Site.Language)
 	for _, tool := range v.listing.Tools {

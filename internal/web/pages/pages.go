@@ -1,6 +1,6 @@
-// Package pages gives each public tool a web page, generated from its
-// declaration, so that the site and an assistant cannot disagree. Visitors are
-// anonymous callers, and every answer comes from Server.Call.
+// Package pages gives each tool a web page, generated from its declaration, so
+// that the site and an assistant cannot disagree. Visitors are anonymous callers
+// unless they are staff who have signed in, and every answer comes from Server.Call.
 package pages
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
+	"github.com/madoguchi-mcp/madoguchi/transport/edge"
 )
 
 //go:embed templates
@@ -34,6 +35,7 @@ type Options struct {
 	Intros    map[string]string
 	Views     Views
 	Documents []Document
+	SignIn    *SignIn // nil if only public tools have pages
 }
 
 type pages struct {
@@ -62,11 +64,18 @@ type Visit struct {
 	R       *http.Request
 	listing *madoguchi.Listing
 	caller  madoguchi.Caller
+
+	formToken   string     // of a visitor who is signed in
+	uploadLimit int64      // for a form with files
+	posted      url.Values // once readForm has read them
 }
 
 func (p *pages) handle(mux *http.ServeMux, pattern string, serve func(*Visit)) {
 	mux.Handle(pattern, p.Site.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		serve(&Visit{p, w, r, p.Server.Listing(), madoguchi.Caller{Address: p.Site.Policy.Address(r)}})
+		v := &Visit{pages: p, W: w, R: r, listing: p.Server.Listing(), uploadLimit: edge.MaxBody}
+		if v.caller.Address = p.Site.Policy.Address(r); v.identify() {
+			serve(v)
+		}
 	})))
 }
 
@@ -91,7 +100,7 @@ func (p *pages) forTool(serve func(*Visit, *madoguchi.ToolInfo)) func(*Visit) {
 		if v.R.Method == http.MethodPost { // a call, so it is counted and audited
 			_ = p.Server.Refuse(v.ctx(), v.request(madoguchi.Request{Name: name}), madoguchi.Errorf(madoguchi.UnknownName, "no such page"))
 		}
-		p.Site.NotFound(v.W, v.R)
+		v.noSuchTool()
 	}
 }
 
@@ -102,7 +111,6 @@ func (v *Visit) request(request madoguchi.Request) *madoguchi.Request {
 
 func (v *Visit) call(request madoguchi.Request, mode callmode.Mode) (*madoguchi.Result, *madoguchi.Error) {
 	mode.InPerson = true
-	request.TypeAhead = mode.TypeAhead
 	result, err := v.Server.Call(callmode.With(v.ctx(), mode), v.request(request))
 	if err != nil {
 		return nil, madoguchi.AsError(err)
@@ -126,7 +134,11 @@ func (p *pages) render(v *Visit, name string, page web.Page, shared ...string) {
 
 // cacheable lets the browser keep a page that holds nothing of the visitor's,
 // so that going back to it is instant.
-func (v *Visit) cacheable() { v.W.Header().Set("Cache-Control", "no-cache") }
+func (v *Visit) cacheable() {
+	if v.formToken == "" {
+		v.W.Header().Set("Cache-Control", "no-cache")
+	}
+}
 
 // Templates returns a feature's own templates, which may also use "table".
 func (v *Visit) Templates(files embed.FS, shared ...string) *web.Templates {

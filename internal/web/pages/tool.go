@@ -36,6 +36,8 @@ type form struct {
 	Problem      string
 	Answer       *answer
 	Privacy      web.Link
+	Session      string // the form token of a visitor who is signed in
+	TakesFiles   bool
 
 	tool *madoguchi.ToolInfo
 	root *Control
@@ -46,7 +48,8 @@ func (p *pages) newForm(tool *madoguchi.ToolInfo, values url.Values, posted bool
 	return &form{
 		Title: tool.Title, Intro: p.intro(tool), To: toolsPath + tool.Name,
 		Reads: tool.Risk == madoguchi.Read, Confirms: tool.Risk == madoguchi.Confirm,
-		tool: tool, root: &Control{Kind: "group", Members: reader.controls(tool.Fields, "", true)},
+		TakesFiles: slices.ContainsFunc(tool.Fields, takesFiles),
+		tool:       tool, root: &Control{Kind: "group", Members: reader.controls(tool.Fields, "", true)},
 	}
 }
 
@@ -93,29 +96,43 @@ func (p *pages) submit(v *Visit, tool *madoguchi.ToolInfo) {
 
 // readForm answers by itself if it returns false.
 func (p *pages) readForm(v *Visit) (url.Values, bool) {
+	if v.posted != nil {
+		return v.posted, true
+	}
+	var values url.Values
 	var body bytes.Buffer
-	if status := edge.ReadBody(v.R, &body); status != 0 {
-		p.Site.Fail(v.W, v.R, status, p.Language.Pick(
-			"The form was too large (over 2 MB) or did not arrive whole, so nothing was done.",
-			"入力が大きすぎる（2 MB 超）か、途中までしか届かなかったため、何も行っていません。"))
+	var err error
+	status, limit, kind := 0, int64(edge.MaxBody), v.R.Header.Get("Content-Type")
+	if strings.HasPrefix(kind, "multipart/form-data") {
+		if values, err = v.readMultipart(); errors.As(err, new(*http.MaxBytesError)) {
+			status, limit = http.StatusRequestEntityTooLarge, v.uploadLimit
+		}
+	} else if status = edge.ReadBody(v.R, &body); status == 0 {
+		values, err = url.ParseQuery(body.String())
+	}
+	if status != 0 {
+		p.Site.Fail(v.W, v.R, status, p.Language.Sprintf(
+			"The form was too large (over %d MB) or did not arrive whole, so nothing was done.",
+			"入力が大きすぎる（%d MB 超）か、途中までしか届かなかったため、何も行っていません。", limit>>20))
 		return nil, false
 	}
-	values, err := url.ParseQuery(body.String())
 	for _, texts := range values {
 		if slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) }) {
 			err = errors.New("not UTF-8")
 		}
 	}
-	if kind := v.R.Header.Get("Content-Type"); err != nil || body.Len() > 0 && !strings.HasPrefix(kind, "application/x-www-form-urlencoded") {
+	if err != nil || body.Len() > 0 && !strings.HasPrefix(kind, "application/x-www-form-urlencoded") {
 		p.Site.Fail(v.W, v.R, http.StatusBadRequest, p.Language.Pick(
 			"The form could not be read, so nothing was done. It must be URL-encoded UTF-8.",
 			"入力を読み取れなかったため、何も行っていません。UTF-8 のフォームとして送信してください。"))
 		return nil, false
 	}
+	v.posted = values
 	return values, true
 }
 
 func (p *pages) renderForm(v *Visit, f *form, failure *madoguchi.Error) {
+	f.Session = v.formToken
 	if failure != nil {
 		p.blame(f, failure)
 	}
@@ -144,7 +161,8 @@ func (p *pages) blame(f *form, failure *madoguchi.Error) {
 		for _, problem := range failure.Problems {
 			if problem.Field == c.Name || c.Members == nil && strings.HasPrefix(problem.Field, c.Name+"[") {
 				c.Problem = sentence(c.Label, problem.Message)
-				if c.Required && c.Value == "" && c.Members == nil { // the core's words name a JSON type
+				isEmpty := c.Value == "" && c.Members == nil && c.Uploads == nil
+				if isEmpty && (c.Required || c.Kind == "file") { // the core's words name a JSON type
 					c.Problem = p.Language.Pick(c.Label+" is required.", c.Label+"は必須です。")
 				}
 				placed++

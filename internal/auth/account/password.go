@@ -1,4 +1,4 @@
-package console
+package account
 
 import (
 	"errors"
@@ -19,9 +19,9 @@ const (
 
 // HashPassword returns what the store keeps of a new password. Its errors are for the owner.
 func HashPassword(password string, language madoguchi.Language) (string, error) {
-	folded := foldPassword(password)
+	folded := FoldPassword(password)
 	if utf8.RuneCountInString(folded) < minPasswordLength {
-		return "", fmt.Errorf(language.Pick("Use at least %d characters.", "%d 文字以上にしてください。"), minPasswordLength)
+		return "", errors.New(language.Sprintf("Use at least %d characters.", "%d 文字以上にしてください。", minPasswordLength))
 	}
 	if guessable(strings.ToLower(folded)) {
 		return "", errors.New(language.Pick(
@@ -42,13 +42,19 @@ func guessable(password string) bool {
 	return len(distinct) < 4 || strings.Contains(runs, password)
 }
 
-func passwordMatches(hash, password string) bool {
+// HasPassword reports whether password is the account's. It takes as long for a nil
+// account, so that its speed does not tell which names exist.
+func (a *Account) HasPassword(password string) bool {
+	hash := fmt.Sprintf("$2a$%02d$%s", passwordCost, strings.Repeat(".", 53)) // well formed, and of no password
+	if a != nil && a.PasswordHash != "" {
+		hash = a.PasswordHash
+	}
 	return bcrypt.CompareHashAndPassword([]byte(hash), bcryptInput(password)) == nil
 }
 
-// foldPassword forgives an input method left in full width, and the space that a
+// FoldPassword forgives an input method left in full width, and the space that a
 // phone's keyboard adds after a word.
-func foldPassword(password string) string { return strings.TrimSpace(norm.NFKC.String(password)) }
+func FoldPassword(password string) string { return strings.TrimSpace(norm.NFKC.String(password)) }
 
 // bcryptInput fits any password into bcrypt's 72 bytes.
-func bcryptInput(password string) []byte { return []byte(digest(foldPassword(password))) }
+func bcryptInput(password string) []byte { return []byte(Digest(FoldPassword(password))) }
