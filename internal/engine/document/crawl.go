@@ -124,7 +124,7 @@ func idOf(u *url.URL) string {
 
 // readRobots follows RFC 9309: a file that is missing allows everything, and one that fails allows nothing.
 func (c *crawl) readRobots(ctx context.Context) error {
-	reply, data, err := c.get(ctx, c.client, c.home.ResolveReference(&url.URL{Path: "/robots.txt"}))
+	reply, data, err := c.get(ctx, c.client, c.home.ResolveReference(&url.URL{Path: "/robots.txt"})) //nolint:bodyclose // get has closed it
 	if err != nil {
 		return err
 	}

@@ -78,8 +78,9 @@ func (s *searcher) offer(w word, cost int) {
 }
 
 func (s *searcher) offerGrammar(t spell.Text, from int) {
-	node, ok := s.x.grammar.Root(), true
+	node := s.x.grammar.Root()
 	for i := from; i < len(t); i++ {
+		var ok bool
 		if node, ok = s.x.grammar.Child(node, t[i].Written()); !ok {
 			return
 		}

@@ -52,6 +52,21 @@ func (s *searcher) readQuestion(question string) {
 	s.words = slices.DeleteFunc(s.words, func(w word) bool { return w.weight == 0 })
 }
 
+// keepLastClause drops the words before the last comma or full stop that a noun
+// follows. It reports whether there was one.
+func (s *searcher) keepLastClause() bool {
+	hasNoun := false
+	for i := len(s.words) - 1; i > 0; i-- {
+		hasNoun = hasNoun || s.words[i].weight == nounWeight
+		between := s.text[s.words[i-1].to : s.words[i].from+1]
+		if hasNoun && slices.ContainsFunc(between, func(c spell.Char) bool { return c.Gap >= spell.Comma }) {
+			s.words = slices.Delete(s.words, 0, i)
+			return true
+		}
+	}
+	return false
+}
+
 // termsOf returns the terms of the spellings that fit, without repeats.
 func (s *searcher) termsOf(spellings []spelling, fits func(spelling) bool) []uint32 {
 	start := len(s.terms)
@@ -146,6 +161,8 @@ func (s *searcher) weightOf(i int) float32 {
 		if length < 3 || follows(spell.Kanji) { // an ending
 			return 0
 		}
+		return verbWeight
+	case first.Kind == spell.Kanji && length == 2 && isHiragana(t[w.from+1]): // 入れ
 		return verbWeight
 	case first.Kind == spell.Kanji && length == 1:
 		hasEnding := w.to < len(t) && t[w.to].Gap == spell.NoGap && isHiragana(t[w.to]) &&

@@ -81,10 +81,14 @@ func (x *Index) Search(question string, wordings []string, limit int) (result Re
 				result.Missing = append(result.Missing, question[s.text[w.from].From:s.text[w.to-1].To])
 			}
 		}
-		s.collect(limit)
+		s.collect(limit, true)
+		// People tell their story first, and ask at the end.
+		if len(s.best) == 0 && s.keepLastClause() {
+			s.collect(limit, false)
+		}
 		for _, wording := range wordings {
 			s.readQuestion(wording)
-			s.collect(limit)
+			s.collect(limit, true)
 		}
 		for _, c := range s.best {
 			if c.score >= minScoreShare*s.best[0].score {
@@ -100,7 +104,8 @@ func (x *Index) Search(question string, wordings []string, limit int) (result Re
 }
 
 // collect scores the passages for s.words, and merges the matches into s.best.
-func (s *searcher) collect(limit int) {
+// Only the matches of a whole question can be sure.
+func (s *searcher) collect(limit int, isWhole bool) {
 	var wholeShare, wholeScore float32
 	for i := range s.words {
 		w := &s.words[i]
@@ -125,7 +130,7 @@ func (s *searcher) collect(limit int) {
 		t := s.tallies[passage]
 		s.tallies[passage] = tally{}
 		if share := t.share / wholeShare; share >= minShare {
-			s.keep(candidate{passage, t.score / wholeScore * (1 + share), share >= sureShare && !t.guessed}, limit)
+			s.keep(candidate{passage, t.score / wholeScore * (1 + share), isWhole && share >= sureShare && !t.guessed}, limit)
 		}
 	}
 	s.touched = s.touched[:0]

@@ -31,6 +31,7 @@ func TestSpelling(t *testing.T) {
 		"カード": "card", "クレジツトカード": "card", "煙草": "smoke", "タバコ": "smoke", "tabako": "smoke",
 		"バイオリン": "violin", "violin": "violin", "高橋さん": "owner", "柘榴": "late", "シマノ": "brand",
 		"shipping a parcel": "mail", "parcles": "mail", "トリートメン": "salon", "shampoo": "salon",
+		"祖母の米寿で親戚が集まるのですが、ビールはありますか": "beer", "車椅子でも洗いますか": "",
 		"ビル": "", "ペット": "", "parking": "", "ありますか": "", "": "", "？": "", "会議室": "", "ギフトカード": "",
 	} {
 		result, err := index.Search(question, nil, 1)
