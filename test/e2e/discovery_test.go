@@ -53,14 +53,14 @@ func TestCrawlersFindEveryItemAndOnlyWhatIsShown(t *testing.T) {
 			wantStatus(t, page, http.StatusOK)
 			holds(t, page.body, "!noindex", "!"+privateMark, "!</script> &", "!& <b>")
 		}
-		holds(t, get("/"), "search_teas?list=0", `"@type":"LocalBusiness"`, `"telephone":"03-0000-0000"`, `"closes":"19:00"`)
-		holds(t, get("/tools/search_teas?list=0&column=kind&is=green"), "<small>price</small> 3,000", "!Assam", "!<script")
+		holds(t, get("/"), "search_teas?offset=0", `"@type":"LocalBusiness"`, `"telephone":"03-0000-0000"`, `"closes":"19:00"`)
+		holds(t, get("/tools/search_teas?offset=0&column=kind&is=green"), "<small>price</small> 3,000", "!Assam", "!<script")
 		holds(t, get("/tools/get_teas?id=Matcha"), "3,000", `"offers":{"@type":"Offer","priceCurrency":"JPY","price":3000}`)
 		holds(t, get("/tools/get_bought?id=Matcha"), "3,000", "!<script")
-		holds(t, get("/llms.txt"), site.url+"/mcp", "03-0000-0000", "search_teas?list=0")
+		holds(t, get("/llms.txt"), site.url+"/mcp", "03-0000-0000", "search_teas?offset=0")
 		holds(t, get("/robots.txt"), "Sitemap: "+site.url+"/sitemap.xml")
 		for _, route := range []string{
-			"/tools/search_teas?list=0&column=cost&is=zqprivateCost", "/tools/search_teas?list=99", "/tools/search_teas?list=x",
+			"/tools/search_teas?offset=0&column=cost&is=zqprivateCost", "/tools/search_teas?offset=99", "/tools/search_teas?offset=x",
 			"/sitemap.xml?catalog=lookup&part=1", "/sitemap.xml?catalog=teas&part=2",
 		} {
 			wantStatus(t, site.request(http.MethodGet, route, ""), http.StatusNotFound)
@@ -72,7 +72,7 @@ func TestCrawlersFindEveryItemAndOnlyWhatIsShown(t *testing.T) {
 	for _, route := range []string{"/sitemap.xml", "/llms.txt", "/robots.txt"} {
 		wantStatus(t, site.request(http.MethodGet, route, ""), http.StatusNotFound)
 	}
-	holds(t, site.request(http.MethodGet, "/", "").body, "!ld+json", "!list=")
+	holds(t, site.request(http.MethodGet, "/", "").body, "!ld+json", "!offset=")
 }
 
 func TestALargeCatalogsSitemapComesInParts(t *testing.T) {

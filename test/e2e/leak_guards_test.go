@@ -122,7 +122,7 @@ func waysToCatalog(name string, hasTools bool) []way {
 		complete(`{"type":"ref/resource","uri":"catalog://`+name+`/{id}"}`, "id"),
 		complete(`{"type":"ref/prompt","name":"quote"}`, name),
 		{http.MethodGet, "/tools/search_" + name + "?query=Tea", "", ""},
-		{http.MethodGet, "/tools/search_" + name + "?list=0", "", ""},
+		{http.MethodGet, "/tools/search_" + name + "?offset=0", "", ""},
 		{http.MethodGet, "/sitemap.xml?part=1&catalog=" + name, "", ""},
 		{http.MethodGet, "/tools/get_" + name + "?id=Pot", "", ""},
 		{http.MethodGet, "/tools/order_" + name + "?item=Pot", "", ""},

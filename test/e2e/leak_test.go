@@ -247,7 +247,7 @@ func (s *leakShop) browse(name string, site *endpoint) {
 		for _, path := range []string{
 			"/", "/healthz", "/readyz", "/metrics", "/api/openapi.json", "/api/deployment", "/privacy", "/.well-known/oauth-protected-resource",
 			"/tools/search_teas?query=uji", "/tools/get_teas?id=Sencha", "/tools/get_teas?id=Uji", "/tools/order?tea=Sencha", "/tools/stock",
-			"/sitemap.xml", "/llms.txt", "/robots.txt", "/tools/search_teas?list=0", "/tools/search_pots?list=0",
+			"/sitemap.xml", "/llms.txt", "/robots.txt", "/tools/search_teas?offset=0", "/tools/search_pots?offset=0",
 			"/api/tools/search_teas?query=sencha", "/admin", "/admin/requests.csv", "/admin/prices", "/confirm/unknown", "/files/unknown",
 			"/.env", "/madoguchi.yaml", "/teas.csv", "/shop.db", "/.madoguchi/store.db", "/assets/..%2f.env",
 		} {

@@ -3,10 +3,10 @@ package discovery
 import (
 	"cmp"
 	"embed"
-	"html/template"
 	"net/url"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -60,28 +60,25 @@ type listResult struct {
 
 // listLink returns the route of a list, from an offset. The zero category is every item.
 func listLink(entry *config.Catalog, of catalog.Category, offset int) string {
-	values := url.Values{"list": {strconv.Itoa(offset)}}
+	values := url.Values{"offset": {strconv.Itoa(offset)}}
 	if of.Column != "" {
 		values["column"], values["is"] = []string{of.Column}, []string{of.Value}
 	}
 	return pages.Link(entry.SearchTool(), values)
 }
 
-// addLists has each catalog's search page also list its items, and links to that from the first page.
+// addLists has each catalog's search page show a list when it is asked for no words and no order.
+// The search box links to that.
 func (d *discovery) addLists(views pages.Views) {
 	for _, entry := range d.listedCatalogs() {
 		search := views.Tools[entry.SearchTool()]
 		both := search
 		both.Page = func(v *pages.Visit, values url.Values) {
-			if values.Has("list") {
+			if values.Has("offset") && !slices.ContainsFunc([]string{"query", "filters", "sort_by"}, values.Has) {
 				d.showList(v, entry, values)
 			} else {
 				search.Page(v, values)
 			}
-		}
-		both.Home = func(v *pages.Visit) template.HTML {
-			link := web.Link{Text: d.listTitle(entry), To: listLink(entry, catalog.Category{}, 0)}
-			return search.Home(v) + v.Templates(templateFiles).Part(v.R, "list", "link", link)
 		}
 		views.Tools[entry.SearchTool()] = both
 	}
@@ -93,7 +90,7 @@ func (d *discovery) listTitle(entry *config.Catalog) string {
 
 func (d *discovery) showList(v *pages.Visit, entry *config.Catalog, values url.Values) {
 	listing, _ := d.Catalogs.Get(entry.Key).Listing(v.R.Context()) // the call below fails too, and says why
-	offset, err := strconv.Atoi(values.Get("list"))
+	offset, err := strconv.Atoi(values.Get("offset"))
 	arguments := url.Values{"offset": {strconv.Itoa(offset)}}
 	page := listPage{Title: d.listTitle(entry), Back: web.Link{Text: v.Site.Title, To: "/"}}
 	// Only the categories that are linked have pages, so that a crawler meets no end of them.
@@ -149,9 +146,15 @@ func (p *listPage) fill(v *pages.Visit, entry *config.Catalog, categories []cata
 	}
 }
 
-// forSummary drops web addresses, and puts the price last, where a summary looks for its amount.
+// forSummary drops web addresses and long texts, and puts the price last, where a summary looks for its amount.
 func forSummary(entry *config.Catalog, rows []catalog.Row) []catalog.Row {
+	const longest = 40
 	for i, row := range rows {
+		for at := range row {
+			if utf8.RuneCountInString(row[at].Text) > longest {
+				row[at].Text = "" // every row must keep the same columns
+			}
+		}
 		row = slices.DeleteFunc(row, func(cell catalog.Cell) bool { return entry.IsAddress(cell.Column) })
 		if at := indexOfColumn(row, entry.Price); at >= 0 {
 			row = slices.Concat(row[:at], row[at+1:], row[at:at+1])
