@@ -37,7 +37,7 @@ type part struct{ Heading, Text string }
 
 // hasPublicPage reports whether a stranger may call a tool from an address.
 func (c *collection) hasPublicPage(name string) bool {
-	listing := c.site.Live.Listing()
+	listing := c.site.Server.Listing()
 	tool := listing.Tool(name)
 	return tool != nil && tool.Risk == madoguchi.Read && !tool.Long && listing.Allows(&madoguchi.Caller{}, tool.Access)
 }
