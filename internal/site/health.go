@@ -6,13 +6,21 @@ import (
 	"os"
 	"sync"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 )
 
 // Health adds a check of something that the feature depends on. It must send
 // nothing, and only a finding's details may hold a path, an address or a cell.
+// Before it reports on an entry of the config, it calls [check.Report.About].
 func (b *Builder) Health(examine func(context.Context, *check.Report)) {
 	b.Added.Checks = append(b.Added.Checks, examine)
+}
+
+// GuardOf returns the guard of what only these tools reach. If none of them is
+// served, it is for staff.
+func GuardOf(tools ...string) *madoguchi.Guard {
+	return &madoguchi.Guard{Tools: tools, Access: madoguchi.Access{Private: true}}
 }
 
 // Examine runs every health check. They run side by side, so that one dead

@@ -36,7 +36,11 @@ type Finding struct {
 	Detail string `json:"detail,omitzero"`
 
 	language madoguchi.Language
+	guard    *madoguchi.Guard
 }
+
+// Guard says who may hear of the finding on the network. It is nil if any caller may.
+func (f *Finding) Guard() *madoguchi.Guard { return f.guard }
 
 // Fix says what to do about the finding.
 func (f *Finding) Fix(en, ja string, args ...any) *Finding {
@@ -57,7 +61,14 @@ func (f *Finding) With(details ...string) *Finding {
 type Report struct {
 	Language madoguchi.Language
 	Findings []*Finding
+
+	guard *madoguchi.Guard
 }
+
+// About says whose data the next findings concern, until it is called again. They
+// name and count it, so a caller who may not have the data is not told of them.
+// nil ends that.
+func (r *Report) About(guard *madoguchi.Guard) { r.guard = guard }
 
 // Pass records that something is as it should be. Both formats take the same arguments.
 func (r *Report) Pass(subject, en, ja string, args ...any) *Finding {
@@ -76,7 +87,8 @@ func (r *Report) Fail(subject, en, ja string, args ...any) *Finding {
 
 // Add records a finding of any status.
 func (r *Report) Add(status Status, subject, en, ja string, args ...any) *Finding {
-	f := &Finding{Subject: subject, Status: status, Message: fmt.Sprintf(r.Language.Pick(en, ja), args...), language: r.Language}
+	f := &Finding{Subject: subject, Status: status, Message: fmt.Sprintf(r.Language.Pick(en, ja), args...)}
+	f.language, f.guard = r.Language, r.guard
 	r.Findings = append(r.Findings, f)
 	return f
 }

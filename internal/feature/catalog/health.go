@@ -27,6 +27,7 @@ func (s *Set) examineCatalogs(ctx context.Context, r *check.Report) {
 		if entry.Off() && !s.formUses(entry.Key) {
 			continue
 		}
+		r.About(new(entry.Guard()))
 		subject := "catalog " + entry.Key
 		status, err := s.Status(ctx, entry.Key)
 		const en, ja = "Fix the table, or its entry in the config.", "表か、その設定を直してください。"

@@ -3,6 +3,7 @@
 // capabilities tells what the caller may use. doctor runs every feature's health
 // check. Since that opens connections, network callers share one examination a
 // minute, through a file that all processes see, and get it without its details.
+// Each is told only of the data that they may have.
 package diagnostic
 
 import (
@@ -59,15 +60,42 @@ type diagnosis struct {
 	Findings []check.Finding `json:"findings"`
 }
 
-func diagnose(r *check.Report) diagnosis {
-	d := diagnosis{r.Status(), time.Now().UTC().Truncate(time.Second), nil}
+// An examination is a diagnosis before it is narrowed to one caller.
+type examination struct {
+	Whole  diagnosis          `json:"whole"`
+	Guards []*madoguchi.Guard `json:"guards"` // one for each finding
+}
+
+func diagnose(r *check.Report) examination {
+	e := examination{Whole: diagnosis{r.Status(), time.Now().UTC().Truncate(time.Second), nil}}
 	for _, f := range r.Findings { // by value, so that the schema does not allow null
-		d.Findings = append(d.Findings, *f)
+		e.Whole.Findings, e.Guards = append(e.Whole.Findings, *f), append(e.Guards, f.Guard())
+	}
+	return e
+}
+
+// narrow leaves out the findings on data that the caller may not have. If any of
+// those is a problem, one finding says so and names nothing.
+func (o Options) narrow(ctx context.Context, e examination) diagnosis {
+	d := diagnosis{Status: e.Whole.Status, Checked: e.Whole.Checked}
+	var hidden check.Report
+	for i, f := range e.Whole.Findings {
+		if guard := e.Guards[i]; guard == nil || guard.Check(ctx) == nil {
+			d.Findings = append(d.Findings, f)
+		} else {
+			hidden.Findings = append(hidden.Findings, &f)
+		}
+	}
+	if status := hidden.Status(); status != check.OK {
+		r := check.Report{Language: o.Language}
+		d.Findings = append(d.Findings, *r.Add(status, "private",
+			"something that this caller may not use needs attention", "この呼び出し元が利用できない項目に問題があります").
+			Fix("`madoguchi check` names it.", "内容は `madoguchi check` で確認できます。"))
 	}
 	return d
 }
 
-func (o Options) examine(ctx context.Context) diagnosis {
+func (o Options) examine(ctx context.Context) examination {
 	ctx, cancel := context.WithTimeout(ctx, examineTimeout)
 	defer cancel()
 	return diagnose(o.Examine(ctx))
@@ -75,49 +103,52 @@ func (o Options) examine(ctx context.Context) diagnosis {
 
 func (o Options) doctor(ctx context.Context, _ struct{}) (diagnosis, error) {
 	if madoguchi.CallerOf(ctx).Local {
-		return o.examine(ctx), nil
+		return o.examine(ctx).Whole, nil
 	}
-	d, err := o.shared(ctx)
+	e, err := o.shared(ctx)
 	if err == nil || ctx.Err() != nil {
-		return d, err
+		return o.narrow(ctx, e), err
 	}
 	r := &check.Report{Language: o.Language}
 	r.Fail("state folder", "cannot be written, so nothing else was examined", "書き込めないため、ほかの項目は診断していません").
 		Fix("Fix its permissions, or free some disk space.", "権限とディスクの空きを確認してください。")
-	return diagnose(r), nil
+	return diagnose(r).Whole, nil
 }
 
 // shared gives the latest examination, without details, and makes one if it is due.
-func (o Options) shared(ctx context.Context) (d diagnosis, err error) {
+func (o Options) shared(ctx context.Context) (e examination, err error) {
 	dir, err := o.StateDir()
 	if err != nil {
-		return d, err
+		return e, err
 	}
 	lock, file := flock.New(filepath.Join(dir, "doctor.lock")), filepath.Join(dir, "doctor.json")
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return d, err
+		return e, err
 	}
 	defer func() { _ = lock.Unlock() }() // the system releases it at the latest
-	if text, err := os.ReadFile(file); err == nil && json.Unmarshal(text, &d) == nil && time.Since(d.Checked).Abs() < freshFor {
-		return d, nil
+	var last examination
+	text, err := os.ReadFile(file)
+	isWhole := err == nil && json.Unmarshal(text, &last) == nil && len(last.Guards) == len(last.Whole.Findings)
+	if isWhole && time.Since(last.Whole.Checked).Abs() < freshFor {
+		return last, nil
 	}
 	// The turn is used up first, so that neither a full disk nor a process that
 	// is ended halfway gives another.
 	r := &check.Report{Language: o.Language}
 	r.Warn("doctor", "the last examination did not finish", "前回の診断が完了しませんでした").Fix("Try again in a minute.", "1 分後にもう一度試してください。")
 	if err := save(file, diagnose(r)); err != nil {
-		return d, err
+		return e, err
 	}
 	// The examination is shared, so it is neither cancelled with this call nor limited by its access.
-	d = o.examine(context.Background()) //nolint:contextcheck // see above
-	for i := range d.Findings {
-		d.Findings[i].Detail = ""
+	e = o.examine(context.Background()) //nolint:contextcheck // see above
+	for i := range e.Whole.Findings {
+		e.Whole.Findings[i].Detail = ""
 	}
-	return d, save(file, d)
+	return e, save(file, e)
 }
 
-func save(file string, d diagnosis) error {
-	text, err := json.Marshal(d)
+func save(file string, e examination) error {
+	text, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}

@@ -91,6 +91,7 @@ func (s Set) Index(ctx context.Context) (notes []string, err error) {
 }
 
 func (c *collection) examine(ctx context.Context, r *check.Report) {
+	r.About(site.GuardOf(c.SearchTool(), c.GetTool()))
 	subject := "documents " + c.Key
 	if c.site.Mode == site.Command {
 		_ = c.refresh(ctx, true) // the snapshot has the problem

@@ -13,6 +13,7 @@ import (
 
 func (f *Forms) examineForms(ctx context.Context, r *check.Report, mode site.Mode) {
 	for _, entry := range f.cfg.Forms {
+		r.About(site.GuardOf(entry.Key))
 		if !entry.Off() && !f.notifies(entry.Key) {
 			r.Warn("form "+entry.Key, "notifies no one; its requests are only stored", "通知先がありません。依頼は保存されるだけです").
 				Fix("Add `notify:`.", "`notify:` を追加してください。")
@@ -24,6 +25,7 @@ func (f *Forms) examineForms(ctx context.Context, r *check.Report, mode site.Mod
 	}
 	checkTarget := func(ctx context.Context, _ string, target notify.Target) error { return target.Check(ctx) }
 	for _, trial := range f.tryTargets(ctx, checkTarget) {
+		r.About(site.GuardOf(trial.Form))
 		subject := "form " + trial.Form
 		if f.cfg.Forms.Get(trial.Form) == nil {
 			subject = ownList

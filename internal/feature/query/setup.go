@@ -114,6 +114,7 @@ func databaseURL(b *site.Builder, entry *config.Database) (string, error) {
 // examine has each database prepare its queries, which writes nothing.
 func (d *Databases) examine(ctx context.Context, r *check.Report) {
 	for _, entry := range d.config.Databases {
+		r.About(site.GuardOf())
 		if err := d.open[entry.Key].Ping(ctx); err != nil {
 			r.Fail("database "+entry.Key, "cannot be reached", "接続できません").Because(entry.Wrap(err)).
 				Fix("Check its `url`, and that its server is running.", "`url` が正しいか、データベースが動いているかを確認してください。")
@@ -125,6 +126,7 @@ func (d *Databases) examine(ctx context.Context, r *check.Report) {
 			if q == nil || user.Database != entry.Key && user.Database != "" {
 				continue
 			}
+			r.About(site.GuardOf(user.Key))
 			if err := q.Check(ctx); err != nil {
 				r.Fail("query "+user.Key, "the database does not accept the statement", "データベースがこの文を受け付けません").Because(err).
 					Fix("Fix its `sql`.", "`sql` を直してください。")
