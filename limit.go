@@ -108,7 +108,7 @@ func (c *call) limit(ctx context.Context) error {
 	if wait <= 0 {
 		return nil
 	}
-	c.hintAtSharedAddress()
+	c.hintAtSharedAddress(ctx)
 	wait = (wait + time.Second - 1).Truncate(time.Second)
 	refusal := c.language().Errorf(RateLimited, "Too many calls. Try again in %d seconds.",
 		"呼び出しが多すぎます。%d秒後にもう一度お試しください。", int(wait.Seconds()))
@@ -164,12 +164,14 @@ func (c *call) isKnownByAddress() bool {
 
 // hintAtSharedAddress tells the owner, now and then, that a refused address may
 // stand for all of the customers. No header can prove whether it does.
-func (c *call) hintAtSharedAddress() {
+func (c *call) hintAtSharedAddress(ctx context.Context) {
 	now, next := c.started.Unix(), c.server.nextAddressHint.Load()
 	if now < next || !c.isKnownByAddress() {
 		return
 	}
-	if c.server.nextAddressHint.CompareAndSwap(next, c.started.Add(sharedAddressHintInterval).Unix()) {
+	firstHere := c.server.nextAddressHint.CompareAndSwap(next, c.started.Add(sharedAddressHintInterval).Unix())
+	// The limiter speaks for other processes, such as those of earlier CGI requests.
+	if firstHere && c.allow(ctx, "hint:shared address", Rate{Calls: 1, Per: sharedAddressHintInterval}) <= 0 {
 		c.listing.options.Logger.Warn("an address is past the rate limit. "+
 			"If it is a proxy or CDN, all customers share its allowance: list it in trusted_proxies, "+
 			"and have it send X-Forwarded-For. If it is an assistant's, list it in limits.ranges",

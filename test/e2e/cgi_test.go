@@ -73,8 +73,8 @@ func TestFiftyCGIProcessesShareOneLimitAndOneLog(t *testing.T) {
 			Outcome string `json:"outcome"`
 		}](t, line).Outcome]++
 	}
-	onlyHints := strings.Count(site.log.String(), "\n") == strings.Count(site.log.String(), "trusted_proxies")
-	if answered.Load() != 30 || outcomes["ok"] != 30 || outcomes["rate_limited"] != 20 || !onlyHints {
+	onlyOneHint := strings.Count(site.log.String(), "\n") == 1 && strings.Contains(site.log.String(), "trusted_proxies")
+	if answered.Load() != 30 || outcomes["ok"] != 30 || outcomes["rate_limited"] != 20 || !onlyOneHint {
 		t.Errorf("%d answered; audit log %v; error log %q", answered.Load(), outcomes, site.log)
 	}
 }

@@ -82,9 +82,19 @@ func (f *Forms) checkPace(ctx context.Context, sub *Submission) error {
 	}
 	u, err := f.usageOf(ctx, sub)
 	if err == nil && u.inHour >= sub.source.perHour {
+		f.hintAtSharedAddress(ctx, sub.Form.Key)
 		return tooFastError{u.hourEnds.Sub(f.store.Now())}
 	}
 	return err
+}
+
+// hintAtSharedAddress tells the owner, once an hour, that a refused address may
+// stand for many customers.
+func (f *Forms) hintAtSharedAddress(ctx context.Context, form string) {
+	if wait, err := f.store.Allow(ctx, "hint:form", madoguchi.Rate{Calls: 1, Per: time.Hour}); wait == 0 && err == nil {
+		f.store.Log().Warn("an address has sent a form too many requests. If it is a proxy or CDN, list it in trusted_proxies. "+
+			"If it is an assistant's, list it in limits.ranges", "form", form)
+	}
 }
 
 // A share says where a request stands in its source's share of the daily cap.
