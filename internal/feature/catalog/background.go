@@ -3,8 +3,10 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"sync"
+	"time"
 )
 
 // A task is background work of which one run at a time is under way. A run
@@ -90,4 +92,34 @@ func (c *Catalog) detach() bool {
 		c.options.Logger.Warn("the table cannot be read in the background", "catalog", c.config.Key, "error", err)
 	}
 	return err == nil
+}
+
+// whileNotHalved returns a context that ends once a file has settled at less than
+// half its present size, as when the owner takes back a table that was too large.
+// stop reports whether it ended so. Other saves wait their turn, or else a file
+// that is saved more often than it can be indexed would never be served.
+func whileNotHalved(ctx context.Context, path string) (_ context.Context, stop func() bool) {
+	before, err := os.Stat(path)
+	if err != nil {
+		return ctx, func() bool { return false }
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	halved := make(chan bool, 1)
+	go func() {
+		defer cancel()
+		for tick := time.Tick(checkInterval); ; {
+			select {
+			case <-ctx.Done():
+				halved <- false
+				return
+			case <-tick:
+			}
+			now, err := os.Stat(path)
+			if err == nil && 2*now.Size() < before.Size() && time.Since(now.ModTime()).Abs() >= settleTime {
+				halved <- true
+				return
+			}
+		}
+	}()
+	return ctx, func() bool { cancel(); return <-halved }
 }

@@ -24,9 +24,16 @@ const (
 // the outcome of the newest inputs live. Only c.update runs it.
 func (c *Catalog) takeIn(ctx context.Context) {
 	defer c.lock()()
+	for again := true; again; {
+		again = c.takeInOnce(ctx)
+	}
+}
+
+// takeInOnce reports whether it gave a table up for a later one.
+func (c *Catalog) takeInOnce(ctx context.Context) (abandoned bool) {
 	s, in := c.catchUp(ctx)
 	if c.covers(s, in) {
-		return
+		return false
 	}
 	quiet := settleTime
 	if s.index == nil {
@@ -36,7 +43,11 @@ func (c *Catalog) takeIn(ctx context.Context) {
 	young := c.age() < settleTime // a further write may not move a coarse file time
 	in = c.look(ctx)
 
-	next := c.outcomeOf(ctx, s, &in)
+	reading, stop := whileNotHalved(ctx, c.Source().File)
+	next := c.outcomeOf(reading, s, &in)
+	if abandoned := stop(); abandoned {
+		return true
+	}
 	next.Stamp, next.Tag, next.Upload = in.stamp, in.source.tag, in.upload.tag
 	if settled.Changed() {
 		next.Stamp, next.Inputs = "", ""
@@ -51,6 +62,7 @@ func (c *Catalog) takeIn(ctx context.Context) {
 	c.share(ctx, next, in)
 	c.save(&next.record)
 	c.announce(c.live.Swap(next), next)
+	return false
 }
 
 // outcomeOf returns a new snapshot: of the inputs if they are good, and else of

@@ -259,3 +259,19 @@ func TestAnUploadThatStallsAtTheEndOfARow(t *testing.T) {
 	s.write("prices.csv", head+"200\n"+rows(0, 20, 1), 2*time.Minute)
 	holds(t, p.settled().price("Monkey"), `"price":200`, "!warning")
 }
+
+func TestOnlyAMuchSmallerSaveEndsABuild(t *testing.T) {
+	s := newShop(t, numberedTable(1000))
+	path := filepath.Join(s.dir, "prices.csv")
+	build, stop := whileNotHalved(t.Context(), path)
+	s.write("prices.csv", numberedTable(900), time.Hour)
+	time.Sleep(2 * checkInterval)
+	if build.Err() != nil || stop() {
+		t.Error("an ordinary save ended the build")
+	}
+	build, stop = whileNotHalved(t.Context(), path)
+	s.write("prices.csv", numberedTable(10), time.Hour)
+	if <-build.Done(); !stop() {
+		t.Error("the build is not known to be abandoned")
+	}
+}
