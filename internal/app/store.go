@@ -24,6 +24,7 @@ func NewStore(cfg *config.Config, log *slog.Logger) *store.Store {
 func storeOptions(cfg *config.Config, log *slog.Logger) store.Options {
 	return store.Options{
 		Dir: string(cfg.State), URL: string(cfg.Store), Retention: cfg.Retention.Duration, Log: log, Parts: storeParts(),
+		Language: cfg.Language,
 	}
 }
 

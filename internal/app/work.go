@@ -46,7 +46,7 @@ func (a *App) Work(ctx context.Context) error {
 // as long as it runs.
 func (a *App) WorkOnce(ctx context.Context, afterRequest bool) error {
 	s := a.Site()
-	drain := s.Store.DrainAlone
+	drain := s.Store.DrainAndWait
 	if !afterRequest {
 		drain = s.Store.Drain
 		s.noteCron()

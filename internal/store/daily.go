@@ -17,8 +17,8 @@ import (
 const (
 	// BackupFolder is the folder of backups, inside the state folder.
 	BackupFolder = "backups"
-	// backupDays is how many days a daily backup is kept.
-	backupDays  = 7
+	// BackupDays is how many days a daily backup is kept.
+	BackupDays  = 7
 	dailyPrefix = "daily-"
 )
 
@@ -43,13 +43,16 @@ func (s *Store) DailyBackups() []date.Date {
 // if there is no daily backup.
 func (s *Store) BackupNotice() bilingual.Text {
 	days := s.DailyBackups()
+	if s.opts.URL != "" { // another machine may have made today's
+		days = append(days, date.Today(s.Now()))
+	}
 	if len(days) == 0 {
 		return bilingual.Text{}
 	}
 	return bilingual.Sprintf(
 		"The daily backups may hold a copy until %s, when the last of them is deleted. Backups that you made yourself stay as they are.",
 		"毎日の自動バックアップには %s まで写しが残ることがあり、その日に削除されます。ご自分で作ったバックアップは変わりません。",
-		(days[len(days)-1] + backupDays).Text())
+		(days[len(days)-1] + BackupDays).Text())
 }
 
 // BackupsAreFailing reports whether daily backups have been tried for more than a
@@ -64,12 +67,12 @@ func (s *Store) BackupsAreFailing(ctx context.Context) (newest date.Date, failin
 	return newest, err == nil && !tried.IsZero() && date.Today(tried) > newest+1
 }
 
-// backUpDaily makes today's backup if there is none, and deletes the old ones.
-// PostgreSQL gets none: its replicas share no folder, and may have no lasting one.
+// backUpDaily makes today's backup if there is none, and deletes the old ones. Of
+// several machines, the one that cleans does this, in its own state folder.
 func (s *Store) backUpDaily(ctx context.Context) error {
 	today := date.Today(s.Now())
 	var err error
-	if s.opts.URL == "" && !slices.Contains(s.DailyBackups(), today) {
+	if !slices.Contains(s.DailyBackups(), today) {
 		if err = os.MkdirAll(s.file(BackupFolder), 0o700); err == nil {
 			err = s.Backup(ctx, s.dailyBackup(today))
 		}
@@ -79,12 +82,36 @@ func (s *Store) backUpDaily(ctx context.Context) error {
 		err = fmt.Errorf("the daily backup was not made: %w", err)
 		days = days[:max(len(days)-1, 0)] // the newest may be the last good one, however old
 	}
+	return errors.Join(err, s.removeExpired(ctx, days), s.removeAbandonedCopies())
+}
+
+// removeExpired deletes those of the days' backups that are a week old. One that a
+// wrong clock dated in the future goes too, or it would outlast every promise.
+func (s *Store) removeExpired(ctx context.Context, days []date.Date) error {
+	now, err := s.ObserveClock(ctx)
+	if err != nil {
+		return err
+	}
 	for _, day := range days {
-		if day+backupDays <= today {
+		if day+BackupDays <= date.Today(now.Earliest) || day > date.Today(now.Latest)+1 {
 			err = errors.Join(err, os.Remove(s.dailyBackup(day)))
 		}
 	}
-	return errors.Join(err, s.removeAbandonedCopies())
+	return err
+}
+
+// expireOwnBackups runs until ctx ends. A machine that once made a backup of a
+// shared store may never be the one to clean again.
+func (s *Store) expireOwnBackups(ctx context.Context) {
+	for s.opts.URL != "" && sleep(ctx, cleanInterval) {
+		days := s.DailyBackups()
+		if len(days) == 0 {
+			continue
+		}
+		if err := s.removeExpired(ctx, days); err != nil && ctx.Err() == nil {
+			s.Log().Error("an old daily backup was not deleted", "error", err)
+		}
+	}
 }
 
 // removeAbandonedCopies deletes what a process left when it was killed during a backup.

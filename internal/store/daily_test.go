@@ -7,14 +7,28 @@ import (
 	"testing"
 	"time"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 )
 
-func TestAWeekOfDailyBackupsIsKept(t *testing.T) {
-	site, ctx := sqliteSite(t), t.Context()
+// run lets time pass as under a server, whose clock is read every hour or so.
+func (t *site) run(s *Store, d time.Duration) {
+	const step = clockStep - time.Minute
+	for ; d > 0; d -= step {
+		t.pass(min(d, step))
+		_, err := s.ObserveClock(t.Context())
+		t.ok(err)
+	}
+	t.ok(s.Drain(t.Context()))
+}
+
+func TestAWeekOfDailyBackupsIsKept(t *testing.T) { onBothEngines(t, keepsAWeekOfBackups) }
+
+func keepsAWeekOfBackups(site *site) {
+	t, ctx := site.T, site.Context()
 	s := site.open()
 	site.ok(s.SetSetting(ctx, "a", "backed up"))
-	if s.BackupNotice().EN != "" {
+	if s.BackupNotice().EN != "" && site.opts.URL == "" {
 		t.Error("it speaks of a backup that does not exist")
 	}
 	site.ok(s.Drain(ctx))
@@ -25,8 +39,7 @@ func TestAWeekOfDailyBackupsIsKept(t *testing.T) {
 	}
 
 	for day := 1; day <= 7; day++ {
-		site.pass(24 * time.Hour)
-		site.ok(s.Drain(ctx))
+		site.run(s, 24*time.Hour)
 		if got := s.DailyBackups(); len(got) != min(day+1, 7) || got[len(got)-1] != date.Today(s.Now()) {
 			t.Fatalf("after %d days: %v", day, got)
 		}
@@ -37,6 +50,32 @@ func TestAWeekOfDailyBackupsIsKept(t *testing.T) {
 	restored := sqliteSite(t).open()
 	site.ok(restored.Restore(ctx, owner, s.dailyBackup(first+1), false))
 	site.wantRows(restored, `settings WHERE value = 'backed up'`, 1)
+}
+
+func TestAClockThatJumpsDeletesNoBackupAndLeavesNone(t *testing.T) {
+	const jump = 400 * 24 * time.Hour
+	site := sqliteSite(t)
+	s := site.open()
+	site.ok(s.Ping(t.Context()))
+	site.run(s, 0)
+	first := s.DailyBackups()[0]
+	site.pass(jump)
+	site.run(s, 0)
+	if got := s.DailyBackups(); got[0] != first {
+		t.Fatalf("after the jump: %v", got)
+	}
+	site.pass(-jump)
+	site.run(s, 0)
+	if got := s.DailyBackups(); got[0] != first || got[len(got)-1] > first+1 {
+		t.Errorf("once the clock is right: %v", got)
+	}
+}
+
+func TestRemediesAreInTheOwnersLanguage(t *testing.T) {
+	err := New(Options{Language: madoguchi.Japanese}).failure(ErrLost)
+	if !strings.Contains(err.Error(), "復元してください") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestAFailingBackupKeepsTheLastGoodOne(t *testing.T) {

@@ -59,6 +59,19 @@ func (s *Store) anyJobIsDue(ctx context.Context, silentSince time.Time) (due boo
 	return due, err
 }
 
+// anyJobIsNear reports whether a job that was never tried falls due within nearTime.
+// It makes no store.
+func (s *Store) anyJobIsNear(ctx context.Context) (near bool, err error) {
+	if !s.Exists() {
+		return false, nil
+	}
+	now := s.Now()
+	err = s.Scan(ctx, `SELECT EXISTS (SELECT 1 FROM river_job WHERE state IN ('available', 'scheduled')
+		AND attempted_at IS NULL AND scheduled_at > $1 AND scheduled_at <= $2)`,
+		Args{s.riverTime(now), s.riverTime(now.Add(nearTime))}, &near)
+	return near, err
+}
+
 // releaseJobs lets River fetch the jobs that are due, orphaned or misdated. An
 // orphan with no attempts left runs too, with Attempt above MaxAttempts, so that its
 // handler can record the loss.

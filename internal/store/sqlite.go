@@ -15,6 +15,8 @@ import (
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 )
 
 // The files in the state folder.
@@ -25,6 +27,7 @@ const (
 	migratingLock = "migrate.lock"
 	workingLock   = "work.lock"
 	drainingLock  = "drain.lock"
+	waitingLock   = "wait.lock"
 )
 
 // A commit reaches the disk before it returns, erased text is overwritten, and
@@ -153,19 +156,28 @@ func folderIsReadOnly(err error) bool {
 }
 
 // remedyFor tells the owner what to do about the failures that can be fixed.
-func remedyFor(err error) string {
-	const restore = "run `madoguchi restore` with a backup, such as the newest in the folder " + BackupFolder
+func remedyFor(err error) bilingual.Text {
+	restore := bilingual.Sprintf("run `madoguchi restore` with a backup, such as the newest in the folder %s",
+		"%s フォルダの最新のものなど、バックアップを `madoguchi restore` で復元してください", BackupFolder)
 	switch {
 	case errors.Is(err, ErrLost):
-		return restore + ", or delete " + idFile + " to go on with whatever is there now; then restart the server"
+		return bilingual.Sprintf("%s, or delete %s to go on with whatever is there now; then restart the server",
+			"保存先のファイルが削除されたか、置き換えられています。%s。今あるもので続けるには %s を削除します。その後、サーバーを再起動してください",
+			restore, idFile)
 	case diskIsFull(err):
-		return "the disk may be full or over its quota: free some space"
+		return bilingual.Text{
+			EN: "the disk may be full or over its quota: free some space",
+			JA: "ディスクの容量が足りないようです。空きを増やしてください",
+		}
 	case folderIsReadOnly(err):
-		return "the folder cannot be written: let this user write to it and its files, or set `state:` to another"
+		return bilingual.Text{
+			EN: "the folder cannot be written: let this user write to it and its files, or set `state:` to another",
+			JA: "フォルダに書き込めません。フォルダと中のファイルの権限を直すか、`state:` で別のフォルダを指定してください",
+		}
 	case damaged(err):
-		return "the file is damaged: " + restore
+		return bilingual.Sprintf("the file is damaged: %s", "ファイルが壊れています。%s", restore)
 	case postgresCode(err) == noSchema:
-		return "create the schema that search_path names"
+		return bilingual.Text{EN: "create the schema that search_path names", JA: "search_path に指定したスキーマを作成してください"}
 	}
-	return ""
+	return bilingual.Text{}
 }

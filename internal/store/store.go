@@ -25,6 +25,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/madoguchi-mcp/madoguchi"
 )
 
 // defaultRetention is how long personal fields are kept once a request has
@@ -39,6 +41,8 @@ type Options struct {
 	Log       *slog.Logger     // nil discards
 	Parts     []Part           // of every feature, whether or not the config uses it
 	Now       func() time.Time // nil means time.Now
+	// Language is that of the remedies in errors.
+	Language madoguchi.Language
 	// ReadOnly leaves the database as it is, for the sake of servers of another
 	// version. Nothing is migrated, and a table that is missing reads as empty.
 	ReadOnly bool
@@ -54,8 +58,9 @@ func (o Options) Key() any {
 		dir, url  string
 		retention time.Duration
 		readOnly  bool
+		language  madoguchi.Language
 	}
-	return key{o.Dir, o.URL, o.Retention, o.ReadOnly}
+	return key{o.Dir, o.URL, o.Retention, o.ReadOnly, o.Language}
 }
 
 // A Store is safe for use by many goroutines and many processes at once.
@@ -175,11 +180,13 @@ func (s *Store) connect(ctx context.Context) (*database, error) {
 type Error struct {
 	Place string
 	Err   error
+
+	language madoguchi.Language
 }
 
 func (e *Error) Error() string {
 	text := fmt.Sprintf("the store in %s: %v", e.Place, e.Err)
-	if remedy := remedyFor(e.Err); remedy != "" {
+	if remedy := remedyFor(e.Err).In(e.language); remedy != "" {
 		text += "; " + remedy
 	}
 	return text
@@ -196,9 +203,9 @@ func (s *Store) failure(err error) error {
 		return sql.ErrNoRows
 	}
 	if s.opts.URL != "" {
-		return &Error{Place: "PostgreSQL", Err: err}
+		return &Error{Place: "PostgreSQL", Err: err, language: s.opts.Language}
 	}
-	return &Error{Place: s.opts.Dir, Err: err}
+	return &Error{Place: s.opts.Dir, Err: err, language: s.opts.Language}
 }
 
 // lazy is like sync.OnceValues, but does not remember a failure.

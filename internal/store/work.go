@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -21,6 +22,9 @@ const (
 	// helpLimit is how long Drain starts jobs while another process is draining too.
 	// It is shorter than cron's interval, so that slow jobs pile up no processes.
 	helpLimit = time.Minute
+	// nearTime is how long a CGI request's worker waits for a job's first attempt.
+	// Some hosts allow cron only hourly, and a digest must not wait for that.
+	nearTime = 5 * time.Minute
 )
 
 // Work runs jobs as they fall due, and does the hourly cleaning, until ctx ends.
@@ -28,6 +32,7 @@ const (
 // Failures are logged and tried again.
 func (s *Store) Work(ctx context.Context) {
 	defer s.lastDrain(ctx)
+	go s.expireOwnBackups(ctx)
 	for failures := 0; ctx.Err() == nil; {
 		wait := upkeepInterval
 		if err := s.runIfDue(ctx, (*session).serve); err != nil && ctx.Err() == nil {
@@ -84,15 +89,52 @@ func (s *Store) DrainAlone(ctx context.Context) error {
 	})
 }
 
-// NeedsWorker reports whether something is due that no process on this machine is
-// draining. It makes no store. A caller who is told true must start a worker.
-func (s *Store) NeedsWorker(ctx context.Context) (bool, error) {
-	if due, err := s.Due(ctx); !due {
-		return false, err
+// DrainAndWait is DrainAlone, which then stays for the jobs that are due within
+// nearTime. One process on a machine waits, by the rule of drainAlone.
+func (s *Store) DrainAndWait(ctx context.Context) error {
+	err := s.DrainAlone(ctx)
+	for ctx.Err() == nil {
+		if near, _ := s.anyJobIsNear(ctx); !near { // the next drain reports a failure
+			return errors.Join(err, s.DrainAlone(ctx))
+		}
+		unlock, locked := s.lockWaiting()
+		if !locked {
+			break
+		}
+		for near := true; near && sleep(ctx, upkeepInterval); {
+			near, _ = s.anyJobIsNear(ctx)
+			err = cmp.Or(err, s.DrainAlone(ctx))
+		}
+		unlock()
 	}
-	unlock, locked := s.lockDraining()
+	return err
+}
+
+// NeedsWorker reports whether something is due, or soon will be, that no process
+// on this machine sees to. It makes no store. A caller who is told true must start
+// a process that calls DrainAndWait.
+func (s *Store) NeedsWorker(ctx context.Context) (bool, error) {
+	near, err := s.anyJobIsNear(ctx) // first, so that a job that falls due meanwhile is seen
+	if err != nil || near && isFree(s.lockWaiting) {
+		return err == nil, err
+	}
+	due, err := s.Due(ctx)
+	return due && isFree(s.lockDraining), err
+}
+
+func isFree(lock func() (unlock func(), locked bool)) bool {
+	unlock, locked := lock()
 	unlock()
-	return locked, nil
+	return locked
+}
+
+// lockWaiting does not wait. Where no lock can be had, nobody holds it, or else
+// every request would leave a process behind.
+func (s *Store) lockWaiting() (unlock func(), locked bool) {
+	_ = os.MkdirAll(s.opts.Dir, 0o700) // with PostgreSQL, nothing else may have made it
+	lock := flock.New(s.file(waitingLock))
+	locked, _ = lock.TryLock()
+	return func() { _ = lock.Close() }, locked
 }
 
 // drainAlone drains under the machine's lock, and reports whether it got that.

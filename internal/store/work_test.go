@@ -47,6 +47,37 @@ func TestCGIRequestsShareOneWorker(t *testing.T) {
 	})
 }
 
+func TestOneCGIWorkerWaitsForAJobThatIsNear(t *testing.T) {
+	onBothEngines(t, func(t *site) {
+		ctx, release, done := t.Context(), make(chan struct{}), make(chan error)
+		close(release)
+		worker, request := t.open(), t.open()
+		started := hang(worker, release)
+		wantNeeded := func(want bool) bool {
+			needed, err := request.NeedsWorker(ctx)
+			t.ok(err)
+			return needed == want
+		}
+		t.ok(request.Enqueue(ctx, Job{Kind: "hung", At: time.Now().Add(time.Hour)}))
+		t.ok(worker.DrainAndWait(ctx))
+		if !wantNeeded(false) {
+			t.Error("a job that is an hour off needs a worker")
+		}
+		t.ok(request.Enqueue(ctx, Job{Kind: "hung", Ref: "near", At: time.Now().Add(4 * time.Minute)}))
+		if !wantNeeded(true) {
+			t.Error("a job that is minutes off needs no worker")
+		}
+		go func() { done <- worker.DrainAndWait(ctx) }()
+		t.eventually("one worker to be enough", func() bool { return wantNeeded(false) })
+		_, err := request.Exec(ctx, `UPDATE river_job SET scheduled_at = $1 WHERE args ->> 'ref' = 'near'`, request.riverTime(time.Now()))
+		t.ok(err)
+		t.ok(<-done)
+		if started.Load() != 1 {
+			t.Errorf("%d jobs ran", started.Load())
+		}
+	})
+}
+
 func TestAHungJobHoldsUpNoOtherThatFallsDue(t *testing.T) {
 	site, ctx := sqliteSite(t), t.Context()
 	s, release := site.open(), make(chan struct{})

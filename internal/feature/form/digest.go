@@ -19,7 +19,7 @@ import (
 // Its name starts with its day.
 const (
 	digestNotice = "digest"
-	// digestDelay and the ten minutes of a bundle's cron stay within a quarter of an hour.
+	// digestDelay is short enough for a CGI request's worker to wait it out.
 	digestDelay = 4 * time.Minute
 	maxPerPart  = 1000
 )

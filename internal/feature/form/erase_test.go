@@ -20,8 +20,9 @@ func (s *shop) stored(receipt string) string {
 
 // run lets time pass as under a server, whose clock is read every hour or so.
 func (s *shop) run(d time.Duration) {
-	for ; d > 0; d -= clockStep - time.Minute {
-		s.Pass(min(d, clockStep-time.Minute))
+	const step = 119 * time.Minute // a longer one would be a jump
+	for ; d > 0; d -= step {
+		s.Pass(min(d, step))
 		s.OK(Part{}.Clean(s.Context(), s.store))
 	}
 }
