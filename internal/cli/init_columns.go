@@ -56,7 +56,7 @@ func (l *sheetList) findOne(word string) (int, error) {
 	if column := slices.IndexFunc(l.Columns, func(title string) bool { return table.SameName(title, word) }); column >= 0 {
 		return column, nil
 	}
-	if n, err := strconv.Atoi(fold.Key(word)); err == nil && l.numbered && len(strings.Fields(word)) == 1 && n >= 1 && n <= len(l.Columns) {
+	if n, err := strconv.Atoi(fold.Plain(word)); err == nil && l.numbered && n >= 1 && n <= len(l.Columns) {
 		return n - 1, nil
 	}
 	// Japanese titles hold spaces only where rows of a header were joined, so 美品

@@ -1,4 +1,6 @@
-// Package charset turns the bytes of an owner's file into text.
+// Package charset turns the bytes of an owner's file into text. The chardet library
+// names the encoding, and x/text decodes it. Bytes that are no text in that
+// encoding are an error with their line, and never become replacement characters.
 package charset
 
 import (

@@ -32,6 +32,9 @@ type blockFinder struct {
 	last    int // the last line of data, or of the header
 }
 
+// countedRows is how many of a block's rows tell which columns hold figures.
+const countedRows = 50
+
 // blocksFrom returns the blocks from a header down to a line. key is that header's column of names.
 func (s *sheet) blocksFrom(h *header, key, end int) []*block {
 	f := &blockFinder{sheet: s, titles: map[string]bool{}, nameTitles: map[string]bool{}}
@@ -65,6 +68,9 @@ func (f *blockFinder) use(b *block, key int) {
 	f.current, f.key, f.rows, f.last = b, key, 0, b.header.bottom
 	f.figures = make([]int, len(b.header.titles))
 	for column, titles := range b.header.titles {
+		if isPriceWord(b.header.ownTitle(column)) {
+			f.figures[column] = countedRows + 1 // whatever its first rows hold
+		}
 		for _, t := range titles {
 			if typed := f.sheet.at(t.origin.Line, t.origin.Column); !t.implied && typed != "" && t.origin.Line >= b.header.firm {
 				f.titles[typed], f.titles[t.folded] = true, true
@@ -76,13 +82,12 @@ func (f *blockFinder) use(b *block, key int) {
 
 // count takes note of a line that is no header.
 func (f *blockFinder) count(line int) {
-	const enough = 50
 	cells := f.sheet.rows[line]
 	if f.sheet.isLoneText(line) || f.sheet.at(line, f.key) == "" && !slices.ContainsFunc(cells, isFigure) {
 		return
 	}
 	f.last, f.rows = line, f.rows+1
-	for column := 0; f.rows <= enough && column < min(len(cells), len(f.figures)); column++ {
+	for column := 0; f.rows <= countedRows && column < min(len(cells), len(f.figures)); column++ {
 		if isAmount(cells[column]) {
 			f.figures[column]++
 		} else if !isStandIn(cells[column]) {
@@ -110,13 +115,17 @@ func (f *blockFinder) startsTable(line int) bool {
 	if same := f.repeatsHeader(line); same && (afterGap || namesAgain || !slices.ContainsFunc(cells, isFigure)) {
 		return true
 	}
-	if slices.ContainsFunc(cells, isNumber) {
+	if slices.ContainsFunc(cells, isNumber) || !afterGap && f.hasPrice(line) {
 		return false
 	}
 	repeated := 0
 	for column, cell := range cells {
 		known := cell != "" && (f.titles[cell] || afterGap && f.titles[fold.Key(cell)])
-		if known && f.holdsFigures(column) || cell != "" && column != f.key && f.titlesFigures(line, column, afterGap) {
+		// Under another title, 料金 may be one of that column's words.
+		mayBeTitle := afterGap || f.current.header.ownTitle(column) == ""
+		titlesPrices := mayBeTitle && isPriceWord(cell) && isAmount(s.at(line+1, column))
+		titlesFigures := cell != "" && column != f.key && f.titlesFigures(line, column, afterGap)
+		if titlesPrices || titlesFigures || known && f.holdsFigures(column) {
 			return true
 		}
 		if known && len(cell) > 1 {
@@ -128,10 +137,20 @@ func (f *blockFinder) startsTable(line int) bool {
 		return true
 	case repeated > 1 && slices.ContainsFunc(cells, func(cell string) bool { return f.nameTitles[cell] }):
 		return true
-	case slices.ContainsFunc(cells, isPriceWord) && s.titlesFigures(line):
-		return true
 	}
 	return f.headsFigures(line, afterGap)
+}
+
+// hasPrice reports whether a line has a word such as 時価, or nothing, where the current block has its prices.
+func (f *blockFinder) hasPrice(line int) bool {
+	for column := range f.figures {
+		cell := f.sheet.at(line, column)
+		hasName := f.sheet.at(line, f.key) != "" && !f.titles[f.sheet.at(line, f.key)]
+		if f.figures[column] > countedRows/2 && !f.titles[cell] && isStandIn(cell) && hasName {
+			return true
+		}
+	}
+	return false
 }
 
 // repeatsHeader reports whether a line is the current header again, but for the title of the names.

@@ -84,7 +84,14 @@ func endsInDigit(text string) bool { return text != "" && isDigits(text[len(text
 
 // isAmount reports whether a cell is a figure, or a price with words around it, such as 6,600円～.
 func isAmount(cell string) bool {
-	return isFigure(cell) || strings.ContainsFunc(cell, unicode.IsDigit) && strings.ContainsAny(cell, "円¥$€£") && len(cell) <= maxTitle
+	if isFigure(cell) {
+		return true
+	}
+	if !strings.ContainsAny(cell, "円¥￥$€£") {
+		return false
+	}
+	q, ok := quantity.Parse(strings.TrimPrefix(strings.TrimPrefix(cell, "税込"), "税抜"))
+	return ok && !isSentence(q.Unit)
 }
 
 // isStandIn reports whether a word is one that people write in place of a figure.

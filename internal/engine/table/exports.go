@@ -35,10 +35,12 @@ func (s *sheet) completeExport() {
 	if s.width(0, 1) > maxColumns {
 		return
 	}
-	if published := e.column("Published", "公開済み"); published >= 0 && e.column("Regular price", "標準価格") >= 0 {
+	published, handle := e.column("Published", "公開済み"), e.column("Handle", "URL handle")
+	switch {
+	case published >= 0 && e.column("Regular price", "標準価格") >= 0:
 		s.commas = false // a program quotes what needs it
 		e.completeWooCommerce(published)
-	} else if handle := e.column("Handle", "URL handle"); handle >= 0 && e.column("Title") >= 0 && e.column("Variant Price", "Price") >= 0 {
+	case handle >= 0 && e.column("Title") >= 0 && e.column("Variant Price", "Price") >= 0:
 		s.commas = false
 		e.completeShopify(handle)
 	}
@@ -84,7 +86,8 @@ func (e export) completeShopify(handle int) {
 	name, price, body := e.column("Title"), e.column("Variant Price", "Price"), e.column("Body (HTML)", "Description")
 	option := e.column("Option1 Value")
 	shared := []int{name, body, e.column("Published", "Published on online store"), e.column("Image Src", "Product image URL")}
-	for _, title := range []string{"Vendor", "Product Category", "Type", "Tags", "Status", "Option1 Name", "Option2 Name", "Option3 Name"} {
+	for _, title := range []string{"Vendor", "Product Category", "Type", "Tags", "Status",
+		"Option1 Name", "Option2 Name", "Option3 Name"} {
 		shared = append(shared, e.column(title))
 	}
 	products := map[string]int{}

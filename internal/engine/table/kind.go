@@ -68,7 +68,7 @@ func mayBeDateSerial(title, cell string) bool {
 		return false
 	}
 	title = fold.Key(title)
-	return strings.HasSuffix(title, "日") || strings.HasSuffix(title, "期限") || strings.Contains(title, "日付") || strings.Contains(title, "date")
+	return strings.HasSuffix(title, "日") || strings.HasSuffix(title, "期限") || containsAny(title, "日付 date")
 }
 
 // bareFigure returns a cell's digits and separators, without a sign or currency

@@ -206,7 +206,11 @@ func (sel selection) fit(b *block, main *layout) *layout {
 		}
 		sharesPrices = sharesPrices || position > l.key && b.holdsFigures(position) && !isMeasureTitle(b.header.ownTitle(position))
 	}
-	if sharesPrices || len(b.newColumns(main.header)) <= 1 && len(main.newColumns(b.header)) <= 1 && l.found() == len(sel.columns) && b.sharesTitles(main.header) {
+	if sharesPrices {
+		return l
+	}
+	differsInOne := len(b.newColumns(main.header)) <= 1 && len(main.newColumns(b.header)) <= 1
+	if differsInOne && l.found() == len(sel.columns) && b.sharesTitles(main.header) {
 		return l
 	}
 	return nil

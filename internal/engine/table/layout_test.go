@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,6 +48,7 @@ func TestTablesSideBySide(t *testing.T) {
 		{"品名,S,M,,品名,S,M/酒,1,2,,豆,3,4", "品名 M", "酒|2;豆|4"},
 		{"料理,価格,,飲物,S,M/豆,300,,茶,200,250", "料理 価格 M", "豆|300|;茶||250"},
 		// One table.
+		{"品名,価格,備考,色,サイズ/a,900,,赤,M/b,800,,青,160", "品名 色", "a|赤;b|青"},
 		{"品名,価格,,備考,在庫/酒,600,,冷や,3/茶,200,,熱い,4", "品名 価格 在庫", "酒|600|3;茶|200|4"},
 		{"品名,価格,,仕入先,仕入値/酒,600,,山田,300/茶,200,,田中,50", "品名 仕入先", "酒|山田;茶|田中"},
 		{"品名,美品,並,美品,並/酒,1,2,3,4", "品名 並#2", "酒|4"},
@@ -84,6 +86,8 @@ func TestStackedTables(t *testing.T) {
 		{"品名,価格,備考/a,500,x//氏名,電話,備考/山田,03-1111-2222,秘密", "品名 価格 備考", "a|500|x"},
 		{"品名,価格(税込)/a,550//飲物,価格(税抜)/c,300", "品名 価格(税込)", "a|550"},
 		// Rows of words that are no header.
+		{"分類,質問,回答/予約,a,はい/料金,b,入湯税は150円です/料金,c,子供は3000円です", "質問 分類", "a|予約;b|料金;c|料金"},
+		{"分類,質問,回答/予約,a,はい//料金,料金は？,別紙/料金,c,子供は3000円です", "質問 分類", "a|予約;料金は？|料金;c|料金"},
 		{"品名,幅,重さ/a,5,3/b,5cm,3kg/c,6,4", "品名 幅", "a|5;b|5cm;c|6"},
 		{"品名,卵,乳,価格/a,,乳,5/b,卵,乳,6", "品名 価格", "a|5;b|6"},
 	})
@@ -298,6 +302,22 @@ func TestNoLayoutMovesAValueToAnotherColumn(t *testing.T) {
 		_, _ = f.Lists()
 		if got, err := f.Select("品名", "価格"); err == nil && strings.Contains(dump(got), cost) {
 			t.Fatalf("%s gives %s", strings.Join(text, "/"), dump(got))
+		}
+	})
+}
+
+// Words that could be titles are often data: an answer about 料金, a size M, an item named 送料.
+func TestAFlatListLosesNoRow(t *testing.T) {
+	words := rapid.SampledFrom([]string{"", "料金", "送料", "M", "大人", "在庫", "スタッフ", "税込500円です", "160", "赤", "平日", "原価", "300g"})
+	prices := rapid.SampledFrom([]string{"1200", "80円", "時価", "無料", ""})
+	testenv.Property(t, func(t *rapid.T) {
+		text, n := "品名,分類,価格,色,備考/先頭,甲,1000,白,なし", rapid.IntRange(1, 8).Draw(t, "rows")
+		for i := range n {
+			name := fmt.Sprint(words.Draw(t, "name"), "品", i)
+			text += "/" + strings.Join([]string{name, "乙" + words.Draw(t, "kind"), prices.Draw(t, "price"), words.Draw(t, "colour"), words.Draw(t, "note")}, ",")
+		}
+		if got, err := read("a.csv", lines(text), Options{}, "品名", "価格"); err != nil || len(got.Rows) != n+1 {
+			t.Fatalf("%s: %v, %v", text, got, err)
 		}
 	})
 }

@@ -88,11 +88,14 @@ func (s *sheet) startsBeside(line, column int, first firstHeader) bool {
 	if s.at(line+1, column-1) != "" || s.at(below, column-1) != "" || slices.ContainsFunc(cells, isFigure) {
 		return false
 	}
+	left := s.rows[line][:column]
+	if first.ownTitle(column) != "" && line > first.bottom && !s.startsAnew(line, left, first) {
+		return false // words under the first header's titles are that table's data
+	}
 	hasNames := s.holdsWords(below, column) || isIDTitle(cells[0]) && s.holdsWords(below, column+1)
 	if !hasNames || !s.hasRowsLeftOf(line, column) {
 		return false
 	}
-	left := s.rows[line][:column]
 	onFirstHeader := line >= first.firm && line <= first.bottom
 	if onFirstHeader && slices.Contains(left, cells[0]) && isNameTitle(cells[0]) {
 		return true
@@ -113,6 +116,12 @@ func (s *sheet) startsBeside(line, column int, first firstHeader) bool {
 		}
 	}
 	return repeated == len(cells)
+}
+
+// startsAnew reports whether the left part of a line is a further header.
+func (s *sheet) startsAnew(line int, left []string, first firstHeader) bool {
+	hasTitle := slices.ContainsFunc(left, func(cell string) bool { return first.has[cell] || isPriceWord(cell) })
+	return !slices.ContainsFunc(left, isAmount) && (hasTitle || filled(s.rows[line-1]) == 0)
 }
 
 func (s *sheet) holdsWords(line, column int) bool {

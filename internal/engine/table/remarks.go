@@ -62,7 +62,8 @@ const headingMarks = "■□◆◇●▼▽▶"
 func hasHeadingMark(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	enclosed := func(open, end string) bool { return strings.HasPrefix(text, open) && strings.HasSuffix(text, end) }
-	return strings.ContainsRune(headingMarks, first) || enclosed("【", "】") || enclosed("＜", "＞") || enclosed("《", "》") || enclosed("〈", "〉")
+	return strings.ContainsRune(headingMarks, first) ||
+		enclosed("【", "】") || enclosed("＜", "＞") || enclosed("《", "》") || enclosed("〈", "〉")
 }
 
 func hasNoteMark(text string) bool {
@@ -87,7 +88,9 @@ func (b *body) isSpreadNote(line int) bool {
 	}
 	// A mark before a name may only point to a footnote, so the row must also read as a note.
 	standsApart := s.blank(line-1) || b.lastLine < line-1
-	return !slices.ContainsFunc(cells, isFigure) && (isLabel || standsApart && b.added > 0 || headingOf(strings.Trim(text, "※*＊")) == "" || isSentence(s.text(line)))
+	isMarkAlone := strings.Trim(text, "※*＊") == ""
+	readsAsNote := isLabel || isMarkAlone || standsApart && b.added > 0 || isSentence(s.text(line))
+	return readsAsNote && !slices.ContainsFunc(cells, isFigure)
 }
 
 // spansColumns reports whether the cell of the names is merged with those of other columns.

@@ -44,7 +44,9 @@ func (b *body) missingCell(cells []string) int {
 	}
 	s, above := b.layout.sheet, b.lastLine
 	for column, cell := range cells {
-		if word := s.at(above, column); isFigure(cell) && !isStandIn(word) && !strings.ContainsFunc(word, unicode.IsDigit) && isFigure(s.at(above, column+1)) {
+		word := s.at(above, column)
+		underWord := !isStandIn(word) && !strings.ContainsFunc(word, unicode.IsDigit)
+		if isFigure(cell) && underWord && isFigure(s.at(above, column+1)) {
 			return column
 		}
 	}
@@ -74,8 +76,8 @@ func (b *body) splitNumber(line int) int {
 func (b *body) isShifted(cells []string, column int) bool {
 	h, second := b.layout.header, b.usual[column+1]
 	if cells[column+1][0] == '0' {
-		holdsCodes := second.codes > 1 && !IsPriceTitle(h.ownTitle(column)) || isIDTitle(h.ownTitle(column+1))
-		return !holdsCodes
+		isRound := cells[column+1] == "000" && second.codes == 1
+		return (isRound || IsPriceTitle(h.ownTitle(column))) && !isIDTitle(h.ownTitle(column+1))
 	}
 	number, _ := quantity.Number(cells[column])
 	value, _ := strconv.ParseFloat(number, 64)
@@ -91,7 +93,7 @@ func (b *body) isShifted(cells []string, column int) bool {
 				return true
 			}
 		case isRemarkTitle(title):
-			return true
+			return tooSmall || isQuantityTitle(h.ownTitle(column)) || IsCaseTitle(h.ownTitle(column))
 		case usual.words > 0 && (tooSmall || usual.words > usual.split), tooSmall && !isQuantityTitle(title):
 			return IsPriceTitle(h.ownTitle(column)) || tooSmall
 		}

@@ -191,7 +191,7 @@ func TestKindIsJudgedByColumn(t *testing.T) {
 
 func TestWrittenTablesAreReadBack(t *testing.T) {
 	text := rapid.StringMatching(`[a-cア-ウ0-9]([a-cア-ウ0-9 ,;"\n\t|]{0,6}[a-cア-ウ0-9])?`).
-		Filter(func(cell string) bool { return cell != "000" }) // after a figure, it is refused as a split 1,000
+		Filter(func(cell string) bool { return !joinsAsNumber("1", cell) }) // after a figure, it may be refused as a split 1,000
 	testenv.Property(t, func(t *rapid.T) {
 		var want [][]string
 		for i := range rapid.IntRange(1, 8).Draw(t, "rows") {

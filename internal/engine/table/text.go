@@ -86,7 +86,9 @@ func findSeparator(text string) rune {
 				agreeing = max(agreeing, rowsOfWidth[len(record)])
 			}
 		}
-		if score := agreeing - misquoted; score > bestScore && agreeing > 0 && agreeing+misquoted >= min(2, rows) && 4*(agreeing+misquoted) >= rows {
+		split := agreeing + misquoted
+		splitsEnough := agreeing > 0 && split >= min(2, rows) && 4*split >= rows
+		if score := agreeing - misquoted; score > bestScore && splitsEnough {
 			best, bestScore = separator, score
 		}
 	}

@@ -95,7 +95,8 @@ func unitOfCaption(text string) string {
 			return firstUnit(strings.TrimSuffix(rest, "です"))
 		}
 	}
-	if subject, rest, found := strings.Cut(plain, "は"); found && (isPriceWord(strings.TrimPrefix(subject, "表示")) || containsAny(subject, "数字 数値")) {
+	subject, rest, found := strings.Cut(plain, "は")
+	if found && (isPriceWord(strings.TrimPrefix(subject, "表示")) || containsAny(subject, "数字 数値")) {
 		for _, ending := range []string{"です", "表示", "表記", "で"} {
 			rest = strings.TrimSuffix(rest, ending)
 		}

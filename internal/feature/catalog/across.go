@@ -35,12 +35,12 @@ func (s *Survey) Across(entry *config.Catalog, language madoguchi.Language) {
 		return
 	}
 	across := &config.Across{Columns: cases, Name: cmp.Or(columnsTitle, caseName(cases, language)), Value: language.Pick("price", "価格")}
-	if slices.ContainsFunc(append(others, entry.Name), func(title string) bool {
+	if slices.ContainsFunc(append([]string{entry.Name}, others...), func(title string) bool {
 		return table.SameName(title, across.Name) || table.SameName(title, across.Value)
 	}) {
 		return
 	}
-	entry.Across, entry.Price, entry.Show = across, across.Value, append(others, across.Name, across.Value)
+	entry.Across, entry.Price, entry.Show = across, across.Value, slices.Concat(others, []string{across.Name, across.Value})
 	// The other way round, the rows are the quantities and the titles name the items.
 	name := slices.IndexFunc(s.table.Columns, func(title string) bool {
 		rows, _, _ := table.SplitCorner(title)
