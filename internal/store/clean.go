@@ -51,7 +51,11 @@ func (s *Store) cleanIfDue(ctx context.Context) error {
 
 // clean deletes rows that nothing will read again.
 func (s *Store) clean(ctx context.Context) error {
-	now := s.Now()
+	present, err := s.ObserveClock(ctx)
+	if err != nil {
+		return err
+	}
+	now := present.Earliest
 	ownErr := s.Transact(ctx, func(ctx context.Context) error {
 		for _, table := range []string{"used_tokens", "jobs", "links"} {
 			if _, err := s.Exec(ctx, `DELETE FROM `+table+` WHERE expires_at < $1`, now.UnixMicro()); err != nil {

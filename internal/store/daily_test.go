@@ -11,14 +11,18 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 )
 
-// run lets time pass as under a server, whose clock is read every hour or so.
-func (t *site) run(s *Store, d time.Duration) {
+// elapse lets time pass as under a server, whose clock is read every hour or so.
+func (t *site) elapse(s *Store, d time.Duration) {
 	const step = clockStep - time.Minute
 	for ; d > 0; d -= step {
 		t.pass(min(d, step))
 		_, err := s.ObserveClock(t.Context())
 		t.ok(err)
 	}
+}
+
+func (t *site) run(s *Store, d time.Duration) {
+	t.elapse(s, d)
 	t.ok(s.Drain(t.Context()))
 }
 
@@ -52,15 +56,17 @@ func keepsAWeekOfBackups(site *site) {
 	site.wantRows(restored, `settings WHERE value = 'backed up'`, 1)
 }
 
-func TestAClockThatJumpsDeletesNoBackupAndLeavesNone(t *testing.T) {
+func TestAClockThatJumpsDeletesNothingAndLeavesNoBackup(t *testing.T) {
 	const jump = 400 * 24 * time.Hour
 	site := sqliteSite(t)
 	s := site.open()
 	site.ok(s.Ping(t.Context()))
 	site.run(s, 0)
 	first := s.DailyBackups()[0]
+	site.ok(s.Audit(t.Context(), owner, "kept", ""))
 	site.pass(jump)
 	site.run(s, 0)
+	site.wantRows(s, `audit WHERE action = 'kept'`, 1)
 	if got := s.DailyBackups(); got[0] != first {
 		t.Fatalf("after the jump: %v", got)
 	}

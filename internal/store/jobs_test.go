@@ -29,7 +29,7 @@ func TestJobsAreUpdatedAtomicallyAndExpire(t *testing.T) {
 		if job, err := jobs[1].Get(ctx, "a"); err != nil || job.Progress != 20 || runs.Load() != 2 {
 			t.Errorf("got %+v, %v after %d runs", job, err, runs.Load())
 		}
-		t.pass(25 * time.Hour)
+		t.elapse(s, 25*time.Hour)
 		for _, id := range []string{"a", "none", "\x00"} {
 			if job, err := jobs[1].Get(ctx, id); job != nil || err != nil {
 				t.Errorf("%q: got %+v, %v", id, job, err)

@@ -33,7 +33,7 @@ func TestTokenActsOnceAcrossProcesses(t *testing.T) {
 		}
 		t.ok(stores[0].clean(t.Context()))
 		t.wantRows(stores[0], "used_tokens", 2)
-		t.pass(2 * day)
+		t.elapse(stores[0], 2*day)
 		t.ok(stores[0].clean(t.Context()))
 		t.wantRows(stores[0], "used_tokens", 0)
 	})
