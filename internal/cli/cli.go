@@ -1,4 +1,9 @@
 // Package cli is the command line, with one file per command.
+//
+// A command only reads its flags, calls the package that does the work, and prints.
+// One that needs tools opens the same site as the server does, through package
+// app, so that both give the same answers. [Main] also answers as a CGI program,
+// where there is no command line to read.
 package cli
 
 import (

@@ -1,4 +1,8 @@
 // Package calendar knows Japan's holidays and counts business days.
+//
+// Holidays are computed from the dated rules of the Act, unless an official list
+// covers the year. A [Calendar] applies a business's own rules on top, and gives
+// a year's open days as one set, so that days are counted a year at a time.
 package calendar
 
 import (
