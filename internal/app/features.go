@@ -13,6 +13,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/document"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/shop"
@@ -35,8 +36,9 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	databases, err := query.Setup(b, calendars)
-	if err = errors.Join(err, api.Setup(b, calendars)); err != nil {
+	params := param.Env{Config: b.Config, Calendars: calendars, Outbox: b.Outbox, Log: b.Log, FindItem: s.findItem}
+	databases, err := query.Setup(b, params)
+	if err = errors.Join(err, api.Setup(b, params)); err != nil {
 		return err
 	}
 	if s.Catalogs, err = catalog.Setup(ctx, b, databases); err != nil {
@@ -58,6 +60,12 @@ func (s *Site) addFeatures(ctx context.Context) error {
 		return extend(s)
 	}
 	return err
+}
+
+// findItem lets queries, which are set up before catalogs, use one during a call.
+func (s *Site) findItem(ctx context.Context, catalog, text string) (id, name string, err error) {
+	quote, err := s.Catalogs.Get(catalog).Quote(ctx, text)
+	return quote.ID, quote.Name, err
 }
 
 // storeParts lists the data that features keep in the store. It does not depend on

@@ -14,6 +14,8 @@ type API struct {
 	Body        JSON              `yaml:"body" doc:"Sent as JSON. A text may hold {name}; one that is only {name} takes the parameter's type."`
 	Params      Named[Param]      `yaml:"params" doc:"The call's parameters. One that no {name} places goes in the query string, or for POST, PUT and PATCH in the body."`
 	Fields      []string          `yaml:"fields" doc:"The only fields of the reply that are passed on, such as items.name; \"*\" for all."`
+	ErrorFields []string          `yaml:"error_field" doc:"The field of a refusal (HTTP 4xx) that says why, such as error.message. It is passed on. Several are allowed."`
+	Notify      []Notify          `yaml:"notify" doc:"Who is told of each write that succeeds. An empty list means the config's own notify."`
 	Idempotent  bool              `yaml:"idempotent" doc:"Whether a call that changes something is safe to repeat after a failure."`
 	MaxReply    Size              `yaml:"max_reply" default:"1MiB" doc:"The most that is read from the API."`
 	MaxSize     Size              `yaml:"max_size" default:"32KiB" doc:"The most that is passed on."`

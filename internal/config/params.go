@@ -8,6 +8,7 @@ type Param struct {
 	List     bool   `yaml:"list" doc:"Whether it takes several values."`
 	MaxItems int    `yaml:"max_items" default:"100" doc:"list: the most values."`
 	Default  string `yaml:"default" doc:"The value when it is left out."`
+	Send     string `yaml:"send" enum:"id,name" doc:"item: what of the item is passed on. By default its id if the catalog has an id column, and else its name."`
 	From     string `yaml:"from" doc:"Fill it from the verified caller: caller.id, or a claim such as caller.email. It is then not an argument."`
 }
 
@@ -23,6 +24,8 @@ func (p *Param) validate(c *Config) error {
 	}
 	p.Optional = p.Optional || p.Default != ""
 	switch {
+	case p.Send != "" && p.Type != "item":
+		return p.At("send").Errorf("this is for a parameter of type item", "これは type が item のパラメータ用です")
 	case p.From != "":
 		return p.validateFrom()
 	case p.Has("max_length") && p.MaxLength < 1:

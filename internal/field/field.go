@@ -55,7 +55,7 @@ type Env struct {
 	Calendars calendar.Set
 	ShopDays  *calendar.Calendar // for a future date that names no calendar; may be nil
 	// Item resolves an id or a name in a catalog. It reports a miss or an ambiguity
-	// with madoguchi.Errorf. Only forms supply it.
+	// with madoguchi.Errorf.
 	Item func(ctx context.Context, catalog, item string) (Value, error)
 	// Offer is Item for the lines of an order.
 	Offer func(ctx context.Context, catalog, item string) (*order.Item, error)

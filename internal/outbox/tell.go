@@ -36,11 +36,7 @@ func (o *Outbox) Tell(ctx context.Context, a Announcement) error {
 	if len(o.Targets(Owner)) == 0 {
 		return nil
 	}
-	data, err := json.Marshal(storedAnnouncement{a.Type, a})
-	if err != nil {
-		return err
-	}
-	ref := a.Type + " " + a.About
+	ref := a.ref()
 	setting, version := "told "+ref, "version "+a.Version
 	return o.store.Transact(ctx, func(ctx context.Context) error {
 		if err := o.store.Lock(ctx, setting); err != nil {
@@ -55,9 +51,20 @@ func (o *Outbox) Tell(ctx context.Context, a Announcement) error {
 		if err := o.store.SetSetting(ctx, setting, version); err != nil {
 			return err
 		}
-		return o.Queue(ctx, Notice{ID: rand.Text(), Kind: announcementKind, Ref: ref, Data: string(data), To: Owner})
+		return o.Announce(ctx, Owner, a)
 	})
 }
+
+// Announce queues an announcement to a list, each time that it is called.
+func (o *Outbox) Announce(ctx context.Context, list string, a Announcement) error {
+	data, err := json.Marshal(storedAnnouncement{a.Type, a})
+	if err != nil {
+		return err
+	}
+	return o.Queue(ctx, Notice{ID: rand.Text(), Kind: announcementKind, Ref: a.ref(), Data: string(data), To: list})
+}
+
+func (a *Announcement) ref() string { return a.Type + " " + a.About }
 
 func (o *Outbox) composeAnnouncement(_ context.Context, n Notice, _ func(notify.Message) bool) (*Composed, error) {
 	var stored storedAnnouncement

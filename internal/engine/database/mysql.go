@@ -74,7 +74,7 @@ func (e *mysqlEngine) use(ctx context.Context, c *call, work func(*sql.Conn) err
 // beginMySQL sets the mode on the session: a statement such as DROP TABLE ends
 // the transaction first, and would escape the mode of the transaction alone.
 func beginMySQL(ctx context.Context, conn *sql.Conn, c *call) error {
-	mode, limit := "READ ONLY", fmt.Sprint(uint64(c.options.MaxRows)+1)
+	mode, limit := "READ ONLY", fmt.Sprint(c.rowsNeeded())
 	if c.options.Write {
 		// Unless it is strict, the server stores what it can of a value that does not fit.
 		mode, limit = "READ WRITE", "DEFAULT, sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_TRANS_TABLES')"
@@ -226,10 +226,13 @@ func queryMySQL(ctx context.Context, conn *sql.Conn, c *call) (reply mysqlReply,
 		}
 		if !c.addRow(cell) && !c.options.Write { // a LIMIT of the statement's own overrides sql_select_limit
 			grace := time.AfterFunc(drainGrace, drop)
+			counted := c.countRest(rows.Next)
 			for more := true; more; {
 				more = rows.Next() // unlike Close, it heeds the context
 			}
-			reply.abandoned = !grace.Stop() || rows.Err() != nil
+			if reply.abandoned = !grace.Stop() || rows.Err() != nil; counted && !reply.abandoned {
+				c.Total = c.seen
+			}
 			return reply, nil
 		}
 	}

@@ -118,7 +118,10 @@ func (e *postgresEngine) read(ctx context.Context, c *call) error {
 			return results.Close()
 		}
 		defer time.AfterFunc(drainGrace, drop).Stop()
-		_ = results.Close() // the rest is not wanted
+		counted := unfit == nil && c.countRest(results.ResultReader().NextRow)
+		if results.Close() == nil && counted { // any error is in rows that are not wanted
+			c.Total = c.seen
+		}
 		return unfit
 	})
 }

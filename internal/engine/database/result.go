@@ -23,6 +23,9 @@ type Result struct {
 	Columns []string
 	Rows    [][]Value
 	Cut     Cut
+	// Total counts all of the statement's rows. If the result is cut, it is 0 unless the
+	// rest, up to maxCounted rows, was counted within drainGrace.
+	Total int
 	// Affected counts the rows that a write inserted, matched or deleted.
 	Affected int64
 }
@@ -49,13 +52,15 @@ type call struct {
 	*Statement
 	Result
 	args         []Arg
+	offset       int // rows to leave out
 	timeout      time.Duration
 	onlyPrepared bool // the database sees no argument and reads no row
 
 	picked  []int // where each of Result.Columns is in the database's row
 	size    int
 	scratch []byte
-	count   int                                 // of the rows so far
+	count   int                                 // of the rows kept so far
+	seen    int                                 // of all rows so far
 	each    func(columns []string, row []Value) // takes the rows in place of Result, if it is set
 }
 
@@ -64,7 +69,7 @@ func (c *call) setColumns(names []string) error {
 	if c.each != nil && c.count > 0 {
 		return failf(Faulty, "the statement started again after it had given rows")
 	}
-	c.count = 0
+	c.count, c.seen = 0, 0
 	c.Result, c.size = Result{Columns: c.options.Columns}, len("[")
 	if len(c.Columns) == 0 {
 		c.Columns = names
@@ -85,6 +90,9 @@ func (c *call) setColumns(names []string) error {
 
 // addRow keeps a row if the limits allow, and reports whether they did.
 func (c *call) addRow(cell func(column int) Value) bool {
+	if c.seen++; c.seen <= c.offset {
+		return true
+	}
 	if c.Cut == Whole && c.count == c.options.MaxRows {
 		c.Cut = CutByRows
 	}
@@ -109,6 +117,29 @@ func (c *call) addRow(cell func(column int) Value) bool {
 		c.Rows = append(c.Rows, row)
 	}
 	return true
+}
+
+const maxCounted = 10_000
+
+// rowsNeeded is the most rows that a read looks at.
+func (c *call) rowsNeeded() uint64 {
+	needed := uint64(c.offset) + uint64(c.options.MaxRows) + 1
+	if c.options.CountRest {
+		needed += maxCounted
+	}
+	return needed
+}
+
+// countRest counts the rows after a cut, and reports whether next came to their end.
+// The engine then sets Total, if no error or interruption was the cause.
+func (c *call) countRest(next func() bool) (ended bool) {
+	for c.options.CountRest && uint64(c.seen) < c.rowsNeeded() {
+		if !next() {
+			return true
+		}
+		c.seen++
+	}
+	return false
 }
 
 func (c *call) setAffected(rows int64) error {

@@ -190,7 +190,25 @@ func (c *sqliteConn) run(ctx context.Context, call *call) error {
 	for code == lib.SQLITE_ROW && (call.addRow(cell) || call.options.Write) {
 		code = c.step(ctx, stmt)
 	}
+	if code == lib.SQLITE_ROW && call.options.CountRest {
+		c.countRest(ctx, stmt, call)
+	}
 	return c.stepFailure(ctx, stmt, code)
+}
+
+// countRest passes over any failure, since it is in rows that are not wanted.
+func (c *sqliteConn) countRest(ctx context.Context, stmt uintptr, call *call) {
+	ctx, cancel := context.WithTimeout(ctx, drainGrace)
+	defer cancel()
+	defer c.interruptWhenDone(ctx)() // SQLite forgets the interrupt once the statement is reset
+	var code int32
+	call.countRest(func() bool {
+		code = c.step(ctx, stmt)
+		return code == lib.SQLITE_ROW
+	})
+	if code == lib.SQLITE_DONE {
+		call.Total = call.seen
+	}
 }
 
 // stepFailure is failure for a statement at work. What a function or a trigger

@@ -20,6 +20,8 @@ type Options struct {
 	// Exact names the parameters that hold an identity, and so equal only the same text.
 	Exact   []string
 	MaxRows int
+	// CountRest has a read that is cut count the rows that it leaves out; see Result.Total.
+	CountRest bool
 	// MaxBytes bounds the rows, as JSON.
 	MaxBytes    int
 	MaxAffected int
@@ -70,19 +72,31 @@ func (s *Statement) Run(ctx context.Context, args []Arg) (*Result, error) {
 	return s.Stream(ctx, args, nil)
 }
 
+// RunFrom is Run for a read, but leaves out its first offset rows.
+func (s *Statement) RunFrom(ctx context.Context, args []Arg, offset int) (*Result, error) {
+	return (&call{Statement: s, args: args, offset: offset}).run(ctx)
+}
+
 // Stream is Run, but gives each row to each and keeps none, unless each is nil.
 func (s *Statement) Stream(ctx context.Context, args []Arg, each func(columns []string, row []Value)) (*Result, error) {
-	c, run := &call{Statement: s, args: args, each: each}, s.db.engine.read
-	if s.options.Write {
-		run = s.db.engine.write
+	return (&call{Statement: s, args: args, each: each}).run(ctx)
+}
+
+func (c *call) run(ctx context.Context) (*Result, error) {
+	run := c.db.engine.read
+	if c.options.Write {
+		run = c.db.engine.write
 	}
 	err := c.timed(ctx, run)
 	if err == nil {
+		if c.Cut == Whole {
+			c.Total = c.seen
+		}
 		return &c.Result, nil
 	}
 	// A fault of the statement itself shows again, and then in the server's own words.
 	if reason := ReasonOf(err); reason == Faulty || reason == BadValue {
-		if fault := s.Check(ctx, args); fault != nil && (ReasonOf(fault) == Faulty || ReasonOf(fault) == BadValue) {
+		if fault := c.Check(ctx, c.args); fault != nil && (ReasonOf(fault) == Faulty || ReasonOf(fault) == BadValue) {
 			return nil, &Error{Faulty, fault}
 		}
 	}

@@ -47,6 +47,7 @@ type Error struct {
 	Param      string
 	Status     int
 	RetryAfter time.Duration
+	Said       string // the API's own words, from Spec.ErrorFields
 	cause      error
 	mayHaveRun bool
 }
@@ -201,6 +202,10 @@ func (e *Endpoint) refusal(response *http.Response) error {
 		// Many programs answer a write with 302 whether or not they made it.
 		failure.mayHaveRun = status == http.StatusFound
 		failure.cause = fmt.Errorf("%w, and that redirect is not followed; put the final address in url", failure.cause)
+	}
+	// A 401 is about the owner's credentials, and may quote them.
+	if failure.Reason == Refused && status >= 400 && status != http.StatusUnauthorized {
+		failure.Said = e.readReason(response.Body)
 	}
 	if wait := RetryAfter(response.Header); wait > 0 && failure.Reason != Refused {
 		failure.Reason = Busy

@@ -33,6 +33,8 @@ type Spec struct {
 	Params         []string
 	// Fields are the paths of the reply that are kept. With none, nothing is.
 	Fields []string
+	// ErrorFields are the paths in a refusal that say why. With none, it is not read.
+	ErrorFields []string
 	// Writes says that the call changes something, and Idempotent that it may be
 	// repeated all the same.
 	Writes, Idempotent bool

@@ -2,6 +2,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -14,7 +15,6 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/httpapi"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
-	"github.com/madoguchi-mcp/madoguchi/internal/field"
 )
 
 type api struct {
@@ -33,10 +33,11 @@ type result struct {
 }
 
 // AddTool adds an entry of `apis:` to a server.
-func AddTool(server *madoguchi.Server, entry *config.API, env field.Env) error {
+func AddTool(server *madoguchi.Server, entry *config.API, env param.Env) error {
 	endpoint, err := httpapi.New(httpapi.Spec{
 		Method: entry.Method, URL: entry.URL, Query: entry.Query, Headers: entry.Headers, Body: entry.Body,
-		Params: entry.Params.Names(), Fields: entry.Fields, Writes: entry.Writes(), Idempotent: entry.Idempotent,
+		Params: entry.Params.Names(), Fields: entry.Fields, ErrorFields: entry.ErrorFields,
+		Writes: entry.Writes(), Idempotent: entry.Idempotent,
 		MaxReply: int64(min(entry.MaxReply, math.MaxInt32)), MaxResult: int64(entry.MaxSize),
 	})
 	if err != nil {
@@ -48,11 +49,14 @@ func AddTool(server *madoguchi.Server, entry *config.API, env field.Env) error {
 				"パスに入るパラメータは省略できません。default を指定してください")
 		}
 	}
-	params, err := param.New(entry.Params, env)
+	params, err := param.New(cmp.Or(entry.Title, entry.Key), entry.Params, env)
 	if err != nil {
 		return err
 	}
-	a := &api{params: params, declared: entry.Params, language: env.Language, endpoint: endpoint, writes: entry.Writes()}
+	if err := params.NotifyOfWrites(entry.Place, entry.Notify, entry.Writes()); err != nil {
+		return err
+	}
+	a := &api{params: params, declared: entry.Params, language: env.Config.Language, endpoint: endpoint, writes: entry.Writes()}
 	for _, p := range entry.Params {
 		a.quoted = append(a.quoted, p.Kind().IsQuoted())
 	}
@@ -65,14 +69,14 @@ func AddTool(server *madoguchi.Server, entry *config.API, env field.Env) error {
 }
 
 func (a *api) call(ctx context.Context, given madoguchi.Args) (result, error) {
+	values, err := a.params.Resolve(ctx, given)
+	if err != nil {
+		return result{}, err
+	}
 	args := make(httpapi.Args, len(a.declared))
 	for i := range a.declared {
 		p := &a.declared[i]
-		texts, err := a.params.Texts(ctx, p, given)
-		if err != nil {
-			return result{}, err
-		}
-		args[p.Key] = httpapi.Arg{Texts: texts, List: p.List, Bare: !a.quoted[i]}
+		args[p.Key] = httpapi.Arg{Texts: values.Texts(p.Key), List: p.List, Bare: !a.quoted[i]}
 	}
 	reply, err := a.endpoint.Call(ctx, args)
 	if failure, ok := errors.AsType[*httpapi.Error](err); ok {
@@ -80,7 +84,8 @@ func (a *api) call(ctx context.Context, given madoguchi.Args) (result, error) {
 	} else if err != nil {
 		return result{}, err
 	}
-	return result{Status: reply.Status, Data: reply.Data, Hint: a.hint(reply)}, nil
+	hint := param.Sentences(a.params.ItemsFound(values), a.hint(reply), a.params.Notify(ctx, values))
+	return result{Status: reply.Status, Data: reply.Data, Hint: hint}, nil
 }
 
 func (a *api) hint(reply *httpapi.Reply) string {
@@ -106,7 +111,11 @@ func (a *api) refusal(failure *httpapi.Error) *madoguchi.Error {
 			"%s cannot be sent as it is: it may not be empty, be . or .. in a path, or hold a control character.",
 			"%s はこのままでは送れません。空の値、パスとしての . や ..、制御文字は使えません。", failure.Param)
 	case httpapi.Refused:
-		return a.statusRefusal(failure.Status)
+		refusal := a.statusRefusal(failure.Status)
+		if failure.Said != "" { // quoted, so that it cannot pass for our own words
+			refusal.Message += a.language.Sprintf(" Its reason: %q", "接続先が示した理由: %q", failure.Said)
+		}
+		return refusal
 	case httpapi.Busy:
 		seconds := max(1, math.Ceil(failure.RetryAfter.Seconds()))
 		busy := a.language.Errorf(madoguchi.RateLimited, "The service is busy. Try again in %.0f seconds.",

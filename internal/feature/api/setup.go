@@ -4,14 +4,12 @@ import (
 	"errors"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
-	"github.com/madoguchi-mcp/madoguchi/internal/field"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
 
 // Setup adds a tool for each of `apis:`.
-func Setup(b *site.Builder, calendars calendar.Set) error {
-	env := field.Env{Language: b.Config.Language, Calendars: calendars}
+func Setup(b *site.Builder, env param.Env) error {
 	var problems []error
 	for i := range b.Config.APIs {
 		entry := &b.Config.APIs[i]

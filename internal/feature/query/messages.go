@@ -1,32 +1,55 @@
 package query
 
 import (
+	"cmp"
+
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
 )
 
-// hint says in words why a result is empty or cut, or is "".
-func (q *Query) hint(found *database.Result) string {
+// unchanged is for a write that matched no row.
+func (q *Query) unchanged() string {
+	if q.entry.NoMatch != "" {
+		return q.language.Sprintf("%s Nothing was changed.", "%s 何も変更していません。", q.entry.NoMatch)
+	}
+	return q.language.Pick("No row matched, so nothing was changed.", "該当する行がないため、何も変更していません。")
+}
+
+func (q *Query) writeHint(found *database.Result) string {
+	if found.Cut == database.Whole {
+		return ""
+	}
+	return q.language.Pick("The change is complete, but not all of its rows are shown.", "変更は完了しました。行は一部だけを表示しています。")
+}
+
+// readHint says in words why a result is empty or cut, or is "".
+func (q *Query) readHint(found *database.Result, offset, next int) string {
+	shown, isCut := len(found.Rows), found.Cut != database.Whole
 	switch {
-	case q.writes && found.Affected == 0:
-		return q.language.Pick("No row matched, so nothing was changed.", "該当する行がないため、何も変更していません。")
-	case q.writes && found.Cut != database.Whole:
-		return q.language.Pick("The change is complete, but not all of its rows are shown.", "変更は完了しました。行は一部だけを表示しています。")
-	case found.Cut == database.CutByRows:
-		return q.language.Sprintf("Only the first %d rows are shown; there are more. Narrow the arguments to see others.",
-			"最初の %d 行だけを表示しています。続きは条件を絞ってお調べください。", len(found.Rows))
-	case found.Cut == database.CutBySize && len(found.Rows) == 0:
+	case shown == 0 && isCut:
 		return q.language.Pick("Rows matched, but the first alone is over this tool's size limit. The owner can raise max_size.",
 			"該当する行はありますが、最初の 1 行だけで大きさの上限を超えます。管理者が max_size で上限を変更できます。")
-	case found.Cut == database.CutBySize:
-		return q.language.Sprintf(
-			"Only the first %d rows fit the size limit; there are more. Narrow the arguments to see others.",
-			"大きさの上限のため、最初の %d 行だけを表示しています。続きは条件を絞ってお調べください。", len(found.Rows))
-	case !q.writes && len(found.Rows) == 0:
-		return q.language.Pick("No row matched. Check the arguments, or widen them.", "該当する行はありません。条件を確かめるか、広げてください。")
+	case shown == 0 && found.Total > 0:
+		return q.language.Sprintf("offset is past the last of the %d rows.", "offset が全 %d 行を超えています。", found.Total)
+	case shown == 0:
+		return cmp.Or(q.entry.NoMatch,
+			q.language.Pick("No row matched. Check the arguments, or widen them.", "該当する行はありません。条件を確かめるか、広げてください。"))
+	case !isCut:
+		return ""
 	}
-	return ""
+	part := q.language.Sprintf("Only the first %d rows are shown", "最初の %d 行だけを表示しています", shown)
+	if offset > 0 {
+		part = q.language.Sprintf("Only rows %d to %d are shown", "%d 行目から %d 行目だけを表示しています", offset+1, offset+shown)
+	}
+	total := q.language.Pick("; there are more, which were not counted. ", "。続きの件数は数えていません。")
+	if found.Total > 0 {
+		total = q.language.Sprintf("; there are %d in all. ", "。全部で %d 行あります。", found.Total)
+	}
+	if next > 0 {
+		return part + total + q.language.Sprintf("To read on, call again with offset %d.", "続きは offset を %d にして呼び出してください。", next)
+	}
+	return part + total + q.language.Pick("Narrow the arguments to see others.", "続きは条件を絞ってお調べください。")
 }
 
 // refusal never uses the code TimedOut, which would tell the core that a write

@@ -2,6 +2,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -29,15 +30,17 @@ type Query struct {
 type result struct {
 	Rows      jsontext.Value `json:"rows"`
 	Truncated bool           `json:"truncated"`
+	Total     int            `json:"total_rows,omitzero"`
+	Next      int            `json:"next_offset,omitzero"`
 	Affected  *int64         `json:"affected_rows,omitzero"`
 	Hint      string         `json:"hint,omitzero"`
 }
 
 // New checks an entry's statement against its parameters. It does not connect.
-func New(entry *config.Query, db *database.DB, env field.Env) (*Query, error) {
+func New(entry *config.Query, db *database.DB, env param.Env) (*Query, error) {
 	options := database.Options{
 		Write: entry.Write, MaxAffected: entry.MaxAffected, Columns: entry.Columns,
-		MaxRows: entry.MaxRows, MaxBytes: int(min(entry.MaxSize, math.MaxInt32)),
+		MaxRows: entry.MaxRows, MaxBytes: int(min(entry.MaxSize, math.MaxInt32)), CountRest: true,
 	}
 	for _, p := range entry.Params {
 		if p.From != "" {
@@ -53,12 +56,12 @@ func New(entry *config.Query, db *database.DB, env field.Env) (*Query, error) {
 	if err != nil {
 		return nil, entry.At("sql").Explain(err)
 	}
-	params, err := param.New(entry.Params, env)
+	params, err := param.New(cmp.Or(entry.Title, entry.Key), entry.Params, env)
 	if err != nil {
 		return nil, err
 	}
-	q := &Query{entry: entry, params: params, statement: statement, writes: options.Write, language: env.Language}
-	return q, q.matchParams()
+	q := &Query{entry: entry, params: params, statement: statement, writes: options.Write, language: env.Config.Language}
+	return q, errors.Join(q.matchParams(), q.checkPaging(), params.NotifyOfWrites(entry.Place, entry.Notify, q.writes))
 }
 
 func (q *Query) matchParams() error {
@@ -96,6 +99,8 @@ func (q *Query) AddTool(server *madoguchi.Server) error {
 	if q.writes {
 		tool.Risk, tool.Destructive = madoguchi.Confirm, true
 		tool.Output = append(tool.Output, madoguchi.Field{Name: "affected_rows", Type: madoguchi.Integer})
+	} else {
+		q.declarePaging(&tool)
 	}
 	return q.entry.Wrap(madoguchi.AddDynamicTool(server, tool, q.run))
 }
@@ -131,20 +136,34 @@ func kindOf(paramType field.TypeName) database.Kind {
 	return database.Text
 }
 
-func (q *Query) run(ctx context.Context, given madoguchi.Args) (_ result, err error) {
+func (q *Query) run(ctx context.Context, given madoguchi.Args) (result, error) {
+	offset, err := q.offsetOf(ctx, given)
+	if err != nil {
+		return result{}, err
+	}
+	values, err := q.params.Resolve(ctx, given)
+	if err != nil {
+		return result{}, err
+	}
 	args := q.nullArgs()
 	for i := range args {
-		if args[i].Texts, err = q.params.Texts(ctx, q.bound[i], given); err != nil {
-			return result{}, err
-		}
+		args[i].Texts = values.Texts(q.bound[i].Key)
 	}
-	found, err := q.statement.Run(ctx, args)
+	found, err := q.statement.RunFrom(ctx, args, offset)
 	if err != nil {
 		return result{}, q.refusal(database.ReasonOf(err)).Because(err)
 	}
-	out := result{Rows: found.JSON(), Truncated: found.Cut != database.Whole, Hint: q.hint(found)}
-	if q.writes {
-		out.Affected = &found.Affected
+	out := result{Rows: found.JSON(), Truncated: found.Cut != database.Whole}
+	switch {
+	case !q.writes:
+		out.Hint = q.describeRead(ctx, &out, found, offset)
+	case found.Affected > 0:
+		out.Affected, out.Hint = &found.Affected, param.Sentences(q.writeHint(found), q.params.Notify(ctx, values))
+	case q.entry.AllowNone:
+		out.Affected, out.Hint = &found.Affected, q.unchanged()
+	default:
+		return result{}, madoguchi.Errorf(madoguchi.NotFound, "%s", q.unchanged())
 	}
+	out.Hint = param.Sentences(q.params.ItemsFound(values), out.Hint)
 	return out, nil
 }

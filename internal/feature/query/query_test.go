@@ -13,7 +13,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
-	"github.com/madoguchi-mcp/madoguchi/internal/field"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
 	"github.com/madoguchi-mcp/madoguchi/test/testenv"
 )
 
@@ -33,7 +33,7 @@ func load(t *testing.T, entry string) (*Query, *madoguchi.Server, error) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
-	q, err := New(&cfg.Queries[0], db, field.Env{Calendars: calendar.BuiltIn(calendar.Holidays{})})
+	q, err := New(&cfg.Queries[0], db, param.Env{Config: cfg, Calendars: calendar.BuiltIn(calendar.Holidays{})})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -48,6 +48,10 @@ func answer(t *testing.T, entry string, caller madoguchi.Caller, arguments strin
 	if err != nil {
 		t.Fatal(err)
 	}
+	return answerOf(t, server, caller, arguments)
+}
+
+func answerOf(t *testing.T, server *madoguchi.Server, caller madoguchi.Caller, arguments string) string {
 	result, err := server.Call(t.Context(), &madoguchi.Request{Name: "q", Caller: caller, Arguments: []byte(arguments)})
 	if err != nil {
 		return fmt.Sprint(madoguchi.AsError(err).Code, ": ", madoguchi.AsError(err).Message)
@@ -96,8 +100,8 @@ func TestAnswers(t *testing.T) {
 		{echo("{optional: true}"), `{}`, `[{"v":null}]`},
 		{echo("{list: true, max_items: 1}"), `{"v":["a","b"]}`, "invalid:"},
 		{`{sql: "SELECT sku FROM products WHERE stock < 0"}`, `{}`, `{"rows":[],"truncated":false,"hint":"No row matched.`},
-		{`{sql: "SELECT * FROM products", columns: [sku], max_rows: 1}`, `{}`, `[{"sku":"TEA-1"}],"truncated":true,"hint":"Only the first 1 rows`},
-		{`{sql: "SELECT zeroblob(99999)"}`, `{}`, `"truncated":true,"hint":"Rows matched, but`},
+		{`{sql: "SELECT * FROM products", columns: [sku], max_rows: 1}`, `{}`, `[{"sku":"TEA-1"}],"truncated":true,"total_rows":`},
+		{`{sql: "SELECT zeroblob(99999)"}`, `{}`, `"total_rows":1,"hint":"Rows matched, but`},
 		{`{sql: "SELECT * FROM missing_table"}`, `{}`, "unavailable: This tool's statement failed."},
 		{`{sql: "DELETE FROM orders"}`, `{}`, "forbidden: This tool is read-only"},
 		{`{sql: "DELETE FROM orders", risk: confirm}`, `{}`, "confirmation_required"},
@@ -116,6 +120,10 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		`{params: {who: {from: email}}, sql: "SELECT :who"}`:                  "caller.email",
 		`{params: {who: {from: caller.id, optional: true}}, sql: "SELECT 1"}`: "cannot be optional",
 		`{database: shpo, sql: "SELECT 1"}`:                                   `did you mean "shop"`,
+		`{notify: [{mail: a@shop.example}], sql: "SELECT 1"}`:                 "only a write",
+		`{notify: [], write: true, sql: "DELETE FROM orders"}`:                "name someone",
+		`{paging: true, params: {offset: integer}, sql: "SELECT :offset"}`:    "no parameter named offset",
+		`{params: {v: {send: id}}, sql: "SELECT :v"}`:                         "of type item",
 		`{max_rows: 0, sql: "SELECT 1"}`:                                      "1 or more",
 		`{write: true, sql: "DROP TABLE orders"}`:                             "could not be counted",
 		`{sql: "SELECT nope FROM orders"}`:                                    "no such column: nope",
@@ -169,5 +177,55 @@ func TestADateParameterKeepsItsRules(t *testing.T) {
 	}
 	if got := answer(t, entry, local, `{"x": "明日"}`); !strings.Contains(got, `{"x":"20`) {
 		t.Errorf("tomorrow: got %s", got)
+	}
+}
+
+func TestReadingOn(t *testing.T) {
+	const five = `max_rows: 2, sql: "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n+1 FROM c WHERE n < 5) SELECT n FROM c"}`
+	staff, stranger := madoguchi.Caller{ID: "user:sato"}, madoguchi.Caller{}
+	for _, c := range []struct {
+		entry           string
+		caller          madoguchi.Caller
+		arguments, want string
+	}{
+		{"{", staff, `{}`, `"total_rows":5,"next_offset":2,"hint":"Only the first 2 rows are shown; there are 5 in all. To read on`},
+		{"{", staff, `{"offset":2}`, `[{"n":3},{"n":4}],"truncated":true,"total_rows":5,"next_offset":4,"hint":"Only rows 3 to 4`},
+		{"{", staff, `{"offset":4}`, `{"rows":[{"n":5}],"truncated":false,"total_rows":5}`},
+		{"{", staff, `{"offset":5}`, `past the last of the 5 rows`},
+		{"{paging: false, ", staff, `{"offset":2}`, "invalid:"},
+		{"{public: true, ", staff, `{"offset":2}`, "invalid:"},
+		{"{", stranger, `{}`, `"total_rows":5,"hint":"Only the first 2 rows are shown; there are 5 in all. Narrow`},
+		{"{", stranger, `{"offset":2}`, "invalid: offset needs credentials"},
+		{"{paging: true, ", stranger, `{"offset":2}`, `[{"n":3}`},
+	} {
+		_, server, err := load(t, c.entry+five)
+		if err == nil { // as `tools:` would
+			err = server.UpdateTool("q", func(tool *madoguchi.Tool) { tool.Access = madoguchi.Access{} })
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := answerOf(t, server, c.caller, c.arguments); !strings.Contains(got, c.want) {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestAWriteThatChangesNothing(t *testing.T) {
+	for keys, want := range map[string]string{
+		"":                           "not_found: No row matched, so nothing was changed.",
+		", no_match: No such order.": "not_found: No such order. Nothing was changed.",
+		", allow_no_change: true":    `"affected_rows":0`,
+	} {
+		_, server, err := load(t, `{write: true, sql: "DELETE FROM orders WHERE 0"`+keys+"}")
+		if err == nil {
+			err = server.UpdateTool("q", func(tool *madoguchi.Tool) { tool.Risk = madoguchi.Write })
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := answerOf(t, server, madoguchi.Caller{Local: true}, `{}`); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", keys, got)
+		}
 	}
 }

@@ -11,8 +11,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/deploy/check"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/database"
-	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
-	"github.com/madoguchi-mcp/madoguchi/internal/field"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
@@ -26,7 +25,7 @@ type Databases struct {
 
 // Setup adds a tool for each of `queries:`. It connects to no database, and
 // keeps connections across reloads.
-func Setup(b *site.Builder, calendars calendar.Set) (*Databases, error) {
+func Setup(b *site.Builder, env param.Env) (*Databases, error) {
 	type databaseKey struct{ url, dir string }
 	d := &Databases{config: b.Config, open: map[string]*database.DB{}, queries: map[string]*Query{}}
 	for _, entry := range b.Config.Databases {
@@ -42,7 +41,6 @@ func Setup(b *site.Builder, calendars calendar.Set) (*Databases, error) {
 	}
 	b.Health(d.examine)
 	b.Pages(func(views pages.Views) { views.Categories["query"] = pages.View{Icon: "search"} })
-	env := field.Env{Language: b.Config.Language, Calendars: calendars}
 	var problems []error
 	for i := range b.Config.Queries {
 		entry := &b.Config.Queries[i]
@@ -61,7 +59,7 @@ func (d *Databases) named(at config.Place, name string) (*database.DB, error) {
 	return d.open[entry.Key], nil
 }
 
-func (d *Databases) addQuery(b *site.Builder, entry *config.Query, env field.Env) error {
+func (d *Databases) addQuery(b *site.Builder, entry *config.Query, env param.Env) error {
 	db, err := d.named(entry.Place, entry.Database)
 	if err != nil {
 		return err
