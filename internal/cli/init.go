@@ -52,7 +52,7 @@ for each table.`,
 				return fmt.Errorf("%s already exists; --force replaces it, and --config names another file\n"+
 					"%[1]s はすでにあります。上書きするには --force を、別のファイルにするには --config を付けてください", path)
 			}
-			if url := databaseURL(args[0]); url != "" {
+			if url := databaseURL(args[0]); url != "" && !isLink(args[0]) {
 				return initFromDatabase(cmd, url, path)
 			}
 			if flags.notify = strings.TrimSpace(width.Fold.String(flags.notify)); !isNotifyTarget(flags.notify) {

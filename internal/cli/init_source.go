@@ -37,11 +37,15 @@ type initSource struct {
 // downloadTime bounds init's wait for a link.
 const downloadTime = 5 * time.Minute
 
+func isLink(argument string) bool {
+	return strings.HasPrefix(argument, "https://") || strings.HasPrefix(argument, "http://")
+}
+
 func openInitSource(ctx context.Context, argument, configPath string, flags initFlags) (*initSource, error) {
 	source := &initSource{name: filepath.Base(argument)}
 	var err error
-	if link := strings.TrimSpace(argument); strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://") {
-		err = source.download(ctx, link, flags)
+	if isLink(argument) {
+		err = source.download(ctx, argument, flags)
 	} else {
 		source.file = relativePath(argument, filepath.Dir(configPath))
 		if source.data, err = catalog.ReadFile(argument); err != nil {
