@@ -9,8 +9,11 @@
 //	judge   Found, item -> Evidence   and the Rule that makes it a match or a suggestion
 //	rank    Found -> Outcome          which items to judge, and in what order to list them
 //
-// searcher.go is the whole pipeline. Packages spell, trie and flat know nothing
-// of items, and can serve any other text.
+// searcher.go is the whole pipeline. Around it, plan.go first has package condition
+// read the filters and the conditions of the sentence, and last has package filter
+// narrow, sort and page what the words found.
+//
+// Packages spell, trie, flat and top know nothing of items, and can serve any other text.
 //
 // # Glossary
 //
@@ -28,5 +31,7 @@
 //	weight      how much some characters tell: a kanji more than a letter
 //	fit         how much of a name the links give, and in which place
 //	leftovers   the words of the query that name something and have no link
+//	label       a whole value of a shown column
+//	short list  a catalog whose names all fit in one reply
 //	group       the items that explain the same words equally surely
 package search

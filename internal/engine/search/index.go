@@ -12,7 +12,7 @@ import (
 )
 
 // Index answers queries about one Source. It is safe for concurrent use and
-// needs no closing. Its methods fail only on a query beyond the bounds, or when
+// needs no closing. Its methods fail only on a wrong query, or when
 // its file proves damaged.
 type Index struct {
 	file  *indexFile
@@ -32,7 +32,11 @@ func (x *Index) Entries(items ...int) ([]Entry, error) {
 	err := x.use(func(f *indexFile) {
 		for i, position := range items {
 			item := uint32(position)
-			entries[i] = Entry{string(f.Stored(item, index.IDText)), string(f.Stored(item, index.NameText)), bytes.Clone(f.Stored(item, index.PayloadText))}
+			entries[i] = Entry{
+				ID:      string(f.Stored(item, index.IDText)),
+				Name:    string(f.Stored(item, index.NameText)),
+				Payload: bytes.Clone(f.Stored(item, index.PayloadText)),
+			}
 		}
 	})
 	return entries, err

@@ -70,7 +70,8 @@ func (s *searcher) findIDs(w wording, words *answer) (items []int, span hit.Span
 // withIDs returns some items, and then those that the rest of a text surely names.
 func (s *searcher) withIDs(w wording, items []int, span hit.Span) answer {
 	rest := s.findWords(w.closing(&span))
-	a := answer{Result: Result{Matches: items, Total: len(items), Ignored: rest.Ignored, Why: rest.Why}, covered: span, inNames: span, byName: true}
+	a := answer{Result: Result{Matches: items, Total: len(items), Ignored: rest.Ignored, Why: rest.Why}}
+	a.covered, a.inNames, a.byName = span, span, true
 	if rest.byName && !rest.Uncertain {
 		a.add(&rest)
 	}

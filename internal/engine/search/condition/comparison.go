@@ -106,7 +106,8 @@ func (r *Reader) readRange(a amount, c *comparison) bool {
 	}
 	b, ok := r.readAmount(next)
 	sameMeasure := a.units == nil || b.units == nil || a.units[0] == b.units[0]
-	if next == 0 || !ok || !sameMeasure || dash && b.units == nil && b.scale == 1 {
+	isCode := dash && b.units == nil && b.scale == 1 // 250-2
+	if next == 0 || !ok || !sameMeasure || isCode {
 		c.from = a.from
 		return false
 	}

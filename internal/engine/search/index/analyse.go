@@ -115,7 +115,7 @@ func (a *analyser) analyse(text spell.Text, reading string) *analysis {
 		from = to
 	}
 	if len(read) > 0 && !oneRun {
-		all.occurrences = append(all.occurrences, Occurrence{Term: a.term(read, read.String()), To: all.size.Whole, Role: WholeUnit | Leads})
+		all.note(a.term(read, read.String()), 0, all.size.Whole, WholeUnit|Leads)
 	}
 	a.addInitials(all, text)
 	markDenied(all.occurrences, text, all.particles)
@@ -130,6 +130,11 @@ func beginsWithParticle(text spell.Text, from int) bool {
 	}
 	c, before := text[from], text[from-1]
 	return c.Gap == spell.NoGap || before.Aside && !c.Aside && int(c.From-before.To) <= len("）")
+}
+
+// note adds one occurrence.
+func (all *analysis) note(term uint32, from, to uint8, role Role) {
+	all.occurrences = append(all.occurrences, Occurrence{Term: term, From: from, To: to, Role: role})
 }
 
 // add appends the terms of a run, which has a place in the text.
@@ -204,7 +209,7 @@ func (a *analyser) addInitials(all *analysis, text spell.Text) {
 			initials.WriteRune(text[to].R)
 			to = text.RunEnd(to)
 			term := a.specialTerm(spell.Parse(nil, initials.String()), ByAbbreviation, NeedsNeighbour)
-			all.occurrences = append(all.occurrences, Occurrence{Term: term, From: uint8(from), To: uint8(to), Role: Closes})
+			all.note(term, uint8(from), uint8(to), Closes)
 		}
 	}
 }

@@ -27,7 +27,10 @@ type labelTables struct {
 }
 
 func readLabels(f *flat.File) labelTables {
-	return labelTables{flat.ReadTable[TermFacts](f), trie.Read[Spelling](f), trie.Read[Spelling](f), flat.ReadTable[uint32](f), flat.ReadLists[byte](f)}
+	return labelTables{
+		terms: flat.ReadTable[TermFacts](f), spellings: trie.Read[Spelling](f), sounds: trie.Read[Spelling](f),
+		columns: flat.ReadTable[uint32](f), texts: flat.ReadLists[byte](f),
+	}
 }
 
 // OfLabels returns tables whose terms are the whole values of shown columns. They

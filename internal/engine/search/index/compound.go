@@ -43,7 +43,7 @@ func (a *analyser) compound(run, reading spell.Text) *analysis {
 				if to == from+1 && a.isOneLoanword(atoms, from) {
 					place |= Fragment
 				}
-				c.occurrences = append(c.occurrences, Occurrence{Term: term, From: starts[from], To: starts[to], Role: place})
+				c.note(term, starts[from], starts[to], place)
 			}
 		}
 		a.addFragments(c, atoms[from], starts[from], roleIn(atoms, from, from+1))
@@ -59,7 +59,8 @@ func (a *analyser) isOneLoanword(atoms []atom, cut int) bool {
 		return false
 	}
 	first, second := atoms[cut-1].text, atoms[cut].text
-	return first.All(spell.Katakana) && second.All(spell.Katakana) && a.words.Is(first.Written()+second.Written(), lexicon.Noun, lexicon.Name)
+	inKatakana := first.All(spell.Katakana) && second.All(spell.Katakana)
+	return inKatakana && a.words.Is(first.Written()+second.Written(), lexicon.Noun, lexicon.Name)
 }
 
 func standsAlone(atoms []atom) bool {
@@ -128,14 +129,14 @@ func (a *analyser) addFragments(c *analysis, word atom, start uint8, place Role)
 				if from > 0 {
 					a.spellVoicing(term, part, reading)
 				}
-				c.occurrences = append(c.occurrences, Occurrence{Term: term, From: start + uint8(from), To: start + uint8(from+len(part)), Role: r | Fragment})
+				c.note(term, start+uint8(from), start+uint8(from+len(part)), r|Fragment)
 			}
 			return ok
 		}
 		add(head, 0, place&Opens)
 		if !add(tail, cut, place&Closes) && cut >= shortestEnding && len(tail) >= shortestEnding && coined {
 			term := a.specialTerm(tail, ByEnding, NeedsNothing)
-			c.occurrences = append(c.occurrences, Occurrence{Term: term, From: start + uint8(cut), To: start + uint8(len(word.text)), Role: place&Closes | Fragment})
+			c.note(term, start+uint8(cut), start+uint8(len(word.text)), place&Closes|Fragment)
 		}
 	}
 }
@@ -163,7 +164,7 @@ func (a *analyser) addPartsOfName(c *analysis, name spell.Text, start uint8, pla
 					role |= place & Closes
 				}
 				term := a.term(part, a.words.Lookup(part.Written())[0].Reading)
-				c.occurrences = append(c.occurrences, Occurrence{Term: term, From: start + uint8(from), To: start + uint8(to), Role: role})
+				c.note(term, start+uint8(from), start+uint8(to), role)
 			}
 		}
 	}
@@ -179,7 +180,7 @@ func (a *analyser) addKnownEnding(c *analysis, run spell.Text, atoms []atom) {
 	if ending := run[len(run)-length:]; ending.All(spell.Kanji) && a.known[ending.String()] {
 		if reading, ok := a.meaningOf(ending, run, 0); ok {
 			to := c.size.Whole
-			c.occurrences = append(c.occurrences, Occurrence{Term: a.term(ending, reading), From: to - uint8(length), To: to, Role: Closes | Fragment})
+			c.note(a.term(ending, reading), to-uint8(length), to, Closes|Fragment)
 		}
 	}
 }
@@ -198,7 +199,9 @@ func (a *analyser) meaningOf(part, word spell.Text, from int) (reading string, o
 	}
 	// A long loanword is likely several, which often end in these: ハーレーダビッドソン.
 	const longWord = 8
-	if last := part[len(part)-1].R; from == 0 && len(word) >= longWord && len(part) >= 4 && len(word)-len(part) >= 3 && (last == 'ー' || last == 'ン') {
+	last := part[len(part)-1].R
+	bothLong := len(word) >= longWord && len(part) >= 4 && len(word)-len(part) >= 3
+	if from == 0 && bothLong && (last == 'ー' || last == 'ン') {
 		return part.String(), true
 	}
 	// Short kana turn up inside other words by chance, but less so at the end of
@@ -211,5 +214,6 @@ func (a *analyser) meaningOf(part, word spell.Text, from int) (reading string, o
 	apart := !word.Continues(from) && !word.Continues(from+len(part))
 	ending := (from > 2 || from > 0 && part[0].Kind == spell.Hiragana) && cost < shortWordCost ||
 		from > 1 && len(word) > shortestInside && a.known[part.String()]
-	return part.String(), cost > 0 && (apart || len(part) >= shortestInside || ending && !a.words.Is(word.Written(), lexicon.Noun, lexicon.Name))
+	endsCompound := ending && !a.words.Is(word.Written(), lexicon.Noun, lexicon.Name)
+	return part.String(), cost > 0 && (apart || len(part) >= shortestInside || endsCompound)
 }

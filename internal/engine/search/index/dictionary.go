@@ -55,7 +55,9 @@ func wordTable(words *lexicon.Lexicon) *flat.ListsBuilder[wordHash] {
 		if first > 'ヺ' && (w.Class != lexicon.Noun && w.Class != lexicon.Name || len(w.Surface) != len("天気")) {
 			continue
 		}
-		if text = spell.Parse(text, w.Surface); text.All(spell.Katakana) || text.All(spell.Kanji) || text.All(spell.Hiragana) && w.Class == lexicon.Noun && len(text) > 2 {
+		text = spell.Parse(text, w.Surface)
+		isKanaNoun := text.All(spell.Hiragana) && w.Class == lexicon.Noun && len(text) > 2
+		if text.All(spell.Katakana) || text.All(spell.Kanji) || isKanaNoun {
 			word := hashOfWord(text) | wordHash(classOf(w))
 			buckets[word.bucket()] = append(buckets[word.bucket()], word)
 		}

@@ -79,7 +79,8 @@ func (b *builder) grammar() *trie.Builder[FunctionWord] {
 		}
 	}
 	lists := [...]string{
-		Particle: particles, Ending: endings, Predicate: predicates, Doing: doings, FreeWord: freeWords, Request: requests, Listing: listings,
+		Particle: particles, Ending: endings, Predicate: predicates, Doing: doings,
+		FreeWord: freeWords, Request: requests, Listing: listings,
 		Counter: counters, Era: eras, YearMark: yearMarks,
 	}
 	for kind, list := range lists {

@@ -22,7 +22,8 @@ func (v *vocabulary) spellInKanji() {
 	var text spell.Text
 	for w := range v.words.Words() {
 		terms := v.read[w.Reading]
-		if len(terms) == 0 || w.Class == lexicon.Person || w.Class == lexicon.Affix || w.Class == lexicon.Division || w.Class == lexicon.Time {
+		namesNoGoods := w.Class == lexicon.Person || w.Class == lexicon.Affix || w.Class == lexicon.Division
+		if len(terms) == 0 || namesNoGoods || w.Class == lexicon.Time {
 			continue
 		}
 		// A word of time (夜間) is in a query for its own meaning.

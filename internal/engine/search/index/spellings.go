@@ -32,7 +32,10 @@ type readTerm struct {
 }
 
 func newVocabulary(words *lexicon.Lexicon) vocabulary {
-	return vocabulary{words: words, numbered: map[termName]uint32{}, read: map[string][]readTerm{}, inside: map[uint32]bool{}, kanji: map[rune]bool{}}
+	return vocabulary{
+		words: words, numbered: map[termName]uint32{}, read: map[string][]readTerm{},
+		inside: map[uint32]bool{}, kanji: map[rune]bool{},
+	}
 }
 
 func (v *vocabulary) newTerm(text spell.Text) uint32 {

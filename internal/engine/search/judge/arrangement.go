@@ -23,7 +23,9 @@ func (e *Evidence) PiecedTogether() bool { return e.Broken && e.Fit <= AsHead }
 // isHeading reports whether the words of a link also stand alone in brackets before it.
 func (j *Judge) isHeading(l *link) bool {
 	return !l.Role.Has(index.InBrackets) && slices.ContainsFunc(j.candidates, func(o link) bool {
-		return o.hit.Span == l.hit.Span && o.Field == l.Field && o.To <= l.From && o.Role.Has(index.WholeUnit|index.InBrackets) && !o.hit.Method.Guess()
+		before := o.Field == l.Field && o.To <= l.From
+		sameWords := o.hit.Span == l.hit.Span && !o.hit.Method.Guess()
+		return sameWords && before && o.Role.Has(index.WholeUnit|index.InBrackets)
 	})
 }
 

@@ -171,7 +171,9 @@ func (j *Judge) namesAlone(l *link, fit Fit) bool {
 	if l.hit.Need != index.NeedsCompany || l.hit.Filler || l.hit.Method.Guess() && (l.hit.Method != index.ByBeginning || !alone) {
 		return false
 	}
-	return fit == AsLead || fit >= AsHead && !l.Role.Has(index.Fragment) && (alone || !l.hit.Loose) && j.Text[l.hit.From].Kind != spell.Kanji
+	endsUnit := fit >= AsHead && !l.Role.Has(index.Fragment)
+	isSound := (alone || !l.hit.Loose) && j.Text[l.hit.From].Kind != spell.Kanji
+	return fit == AsLead || endsUnit && isSound
 }
 
 func (j *Judge) weighCondition(l *link, anchored bool, e *Evidence) {
@@ -188,7 +190,8 @@ func (j *Judge) weighCondition(l *link, anchored bool, e *Evidence) {
 
 func (j *Judge) fitOf(stretch []link, weight int) Fit {
 	first, last := &stretch[0], &stretch[len(stretch)-1]
-	twoLetters := len(stretch) == 1 && weight <= 2*hit.LatinWeight && j.Text[first.hit.From].Kind == spell.Letter && !(first.Role.Has(index.Leads) && j.isOnlyForeignWord(first.hit))
+	fewLetters := len(stretch) == 1 && weight <= 2*hit.LatinWeight && j.Text[first.hit.From].Kind == spell.Letter
+	twoLetters := fewLetters && !(first.Role.Has(index.Leads) && j.isOnlyForeignWord(first.hit))
 	cutShort := first.Role.Has(index.Fragment) && len(stretch) > 1 || !first.Role.Has(index.Opens) && j.Terms.At(last.Term).Divided // 野市 of 阿賀野市
 	switch {
 	case !last.Role.Has(index.Closes) || twoLetters || cutShort:

@@ -69,7 +69,9 @@ func (j *Judge) LeftoversOf(covered *hit.Span) Leftovers {
 func (j *Judge) namesAmong(covered *hit.Span) hit.Span {
 	names := *covered
 	for i := range j.Hits {
-		if h := &j.Hits[i]; covered.Contains(&h.Span) && h.Need < index.NeedsUnit && (h.Solid || !h.OpenLeft && !h.OpenRight) && !j.Terms.At(h.Term).Named {
+		h := &j.Hits[i]
+		isWord := h.Need < index.NeedsUnit && (h.Solid || !h.OpenLeft && !h.OpenRight)
+		if covered.Contains(&h.Span) && isWord && !j.Terms.At(h.Term).Named {
 			names.Remove(&h.Span)
 		}
 	}
@@ -101,7 +103,8 @@ func (j *Judge) approach(c *Closeness, others *area, from, to int) {
 	if others.phrases.Has(int(j.Marks[from].Phrase)) {
 		c.Near += weight
 	}
-	if others.Has(from-1) && first.Gap == spell.NoGap && !j.Marks[from].Apart && j.Marks[from-1].Part != parse.FillerPart && first.Kind.Japanese() && j.Text[from-1].Kind.Japanese() {
+	touches := others.Has(from-1) && first.Gap == spell.NoGap && !j.Marks[from].Apart
+	if touches && j.Marks[from-1].Part != parse.FillerPart && first.Kind.Japanese() && j.Text[from-1].Kind.Japanese() {
 		c.Head += j.headWeight(from, to)
 	}
 	if others.Has(to) && !j.Marks[to].Ends {
@@ -143,7 +146,10 @@ func (j *Judge) namesNothing(covered *hit.Span, from, to int) bool {
 	case j.Alternatives.Has(from) && covered.Overlaps(&j.Alternatives):
 		return true
 	case last.Kind == spell.Hiragana: // so short a word between particles is more likely grammar
-		return to-from <= 2 && from > 0 && j.Marks[from-1].Part == parse.ParticlePart && j.Marks[to].Ends && !covered.Has(to) && (to < len(j.Text) || !covered.Has(from-2))
+		afterParticle := from > 0 && j.Marks[from-1].Part == parse.ParticlePart
+		standsAlone := j.Marks[to].Ends && !covered.Has(to)
+		endsName := to == len(j.Text) && covered.Has(from-2)
+		return to-from <= 2 && afterParticle && standsAlone && !endsName
 	case covered.Has(from - 1):
 		return false
 	case last.R == '種' && to-from == 2: // the kinds of anything: 機種, 品種

@@ -69,7 +69,9 @@ func (j *Judge) pickLinks(refused *hit.Span) {
 	bestMerit := -1
 	for i := range j.candidates {
 		l := &j.candidates[i]
-		if !refused.Has(int(l.number)) && !covered.Overlaps(&l.hit.Span) && (best == nil || best.hit.Method.Guess() || !l.hit.Method.Guess()) {
+		free := !refused.Has(int(l.number)) && !covered.Overlaps(&l.hit.Span)
+		asSure := best == nil || best.hit.Method.Guess() || !l.hit.Method.Guess()
+		if free && asSure {
 			if merit := j.merit(l); merit > bestMerit {
 				best, bestMerit = l, merit
 			}
@@ -89,7 +91,8 @@ func (j *Judge) pickLinks(refused *hit.Span) {
 
 // merit chooses among the links for the same words of the query. It is negative for a place that will not do.
 func (j *Judge) merit(l *link) int {
-	if l.hit.RealWord && l.hit.Need != index.NeedsNeighbour && (l.Role&(index.Closes|index.Fragment) != index.Closes || l.hit.Loose && !l.Role.Has(index.Opens)) {
+	isPart := l.Role&(index.Closes|index.Fragment) != index.Closes || l.hit.Loose && !l.Role.Has(index.Opens)
+	if l.hit.RealWord && l.hit.Need != index.NeedsNeighbour && isPart {
 		return -1 // a real word is not mistaken for a mere part of a name
 	}
 	merit := int(l.Role & (index.WholeUnit | index.Leads))
@@ -104,7 +107,8 @@ func (j *Judge) merit(l *link) int {
 		if j.precedes(other, l) || j.precedes(l, other) {
 			merit += 16
 		}
-		if other.Field == l.Field && other.From < l.To && l.From < other.To && (l.hit.OpenLeft || l.hit.OpenRight || j.IsCode(l.hit.From)) {
+		samePlace := other.Field == l.Field && other.From < l.To && l.From < other.To
+		if samePlace && (l.hit.OpenLeft || l.hit.OpenRight || j.IsCode(l.hit.From)) {
 			return -1 // RR is not R twice
 		}
 	}
@@ -136,7 +140,8 @@ func (j *Judge) stands(i int) bool {
 	if h.OpenRight && !after && !h.Solid && (i+1 == len(j.links) || !j.compounds(l, &j.links[i+1])) {
 		return false
 	}
-	return before || after || h.Need < index.NeedsUnit && !buried || h.Need == index.NeedsUnit && l.Role.Has(index.WholeUnit)
+	standsAlone := h.Need < index.NeedsUnit && !buried || h.Need == index.NeedsUnit && l.Role.Has(index.WholeUnit)
+	return before || after || standsAlone
 }
 
 // compounds reports whether two links make up one word of the query although

@@ -66,7 +66,9 @@ func oneKanjiRules() []Rule {
 func wholeQueryRules() []Rule {
 	return []Rule{
 		accept("every word is found", "じょるの", "ジョルノ", func(f *facts) bool { return !f.guessed }),
-		accept("a long guess or a whole name", "ハヤプサ", "ハヤブサ", func(f *facts) bool { return f.Weight >= hit.LongName || f.Fit >= AsCore }),
+		accept("a long guess or a whole name", "ハヤプサ", "ハヤブサ", func(f *facts) bool {
+			return f.Weight >= hit.LongName || f.Fit >= AsCore
+		}),
 		accept("a guess at a whole word", "バジル", "スイートバジル", func(f *facts) bool {
 			keepsLetters := f.Method == index.ByAbbreviation || f.Method == index.ByEnding || f.Method == index.ByOtherReading
 			return f.Weight >= hit.FairName && (f.Fit >= AsUnit || f.kind || keepsLetters)

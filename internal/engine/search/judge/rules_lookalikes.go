@@ -27,7 +27,9 @@ func lookAlikeRules() []Rule {
 			inPlaceOfItsOwn := next.name && f.Fit < AsCore || next.nameBefore && f.Fit < AsLead
 			return inShortList(f) && (next.letters || inPlaceOfItsOwn)
 		}),
-		refuse("a part of a compound", "味噌ラーメン", "豚骨ラーメン", func(f *facts) bool { return inShortList(f) && f.rest.next.joined }),
+		refuse("a part of a compound", "味噌ラーメン", "豚骨ラーメン", func(f *facts) bool {
+			return inShortList(f) && f.rest.next.joined
+		}),
 		refuse("another's of the kind", "たこの唐揚げ", "鶏の唐揚げ", func(f *facts) bool {
 			owns := f.rest.AtName.owned && f.Fit <= AsModifier && !f.judge.speaksForItself(&f.Evidence, &f.rest)
 			return inShortList(f) && (f.rest.next.owner && f.Fit <= AsHead || owns)
@@ -53,7 +55,8 @@ func (j *Judge) neighboursOf(covered, names *hit.Span) (n neighbours) {
 		if j.Marks[from].Part != parse.ContentPart {
 			// H15 is nearly always a year, but S and R begin many model numbers.
 			inCode := word[0].Gap == spell.NoGap && from > 0 && j.Text[from-1].Kind == spell.Letter
-			n.numberOrYear = n.numberOrYear || follows && (word[0].R == 's' || word[0].R == 'r' || inCode && len(word) < 4)
+			likeModel := word[0].R == 's' || word[0].R == 'r' || inCode && len(word) < 4
+			n.numberOrYear = n.numberOrYear || follows && likeModel
 			return
 		}
 		isName := j.DictionaryClass(word) < index.CommonNoun

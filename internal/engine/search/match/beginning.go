@@ -79,7 +79,8 @@ func (m *Matcher) addBelow(node trie.Node, levels int, h hit.Hit) {
 				_, child := branches.At(i)
 				next = append(next, child)
 				for _, sp := range m.Spellings.Values(child) {
-					if h.Term = sp.Term; sp.Method == index.AsWritten || sp.Method == index.ByReading && m.Text[h.From].Kind != spell.Katakana {
+					h.Term = sp.Term
+					if sp.Method == index.AsWritten || sp.Method == index.ByReading && m.Text[h.From].Kind != spell.Katakana {
 						m.hits.Add(h)
 						terms++
 					}

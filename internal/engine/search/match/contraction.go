@@ -21,7 +21,8 @@ func (m *Matcher) findContractions(from, to int) {
 		return
 	}
 	if node, ok := m.Spellings.Child(m.Spellings.Root(), m.Text[from].R); ok {
-		w := contractionWalk{m, hit.Hit{From: from, To: to, Method: index.ByAbbreviation, RealWord: m.DictionaryClass(m.Text[from:to]) != index.UnknownWord}}
+		known := m.DictionaryClass(m.Text[from:to]) != index.UnknownWord
+		w := contractionWalk{m, hit.Hit{From: from, To: to, Method: index.ByAbbreviation, RealWord: known}}
 		w.follow(node, from+1, m.Text[from].R, 0)
 	}
 }

@@ -59,8 +59,9 @@ func (m *Matcher) addSpellings(from, to, depth int, node trie.Node) {
 		if h.Loose {
 			known := m.KanaClass(from, to)
 			short := depth <= shortKey
-			if depth == 1 || text[0].Kind == spell.Digit || sp.Method == index.ByHomophone || short && exact ||
-				sp.Method != index.AsWritten && (known == index.ProperNoun || short && text[0].Kind == spell.Katakana) {
+			tooSlight := depth == 1 || text[0].Kind == spell.Digit || short && exact
+			meansItself := known == index.ProperNoun || short && text[0].Kind == spell.Katakana
+			if tooSlight || sp.Method == index.ByHomophone || sp.Method != index.AsWritten && meansItself {
 				continue
 			}
 			if h.Method = max(h.Method, index.ByVariant); short && known != index.UnknownWord {
@@ -94,7 +95,7 @@ func (m *Matcher) findRomaji() {
 		m.walk(m.romaji, from, func(to, depth int, node trie.Node) {
 			check := index.CheckOf(m.romaji[from:to])
 			for _, sp := range m.Spellings.Values(node) {
-				h := hit.Hit{From: int(m.romaji[from].From), To: int(m.romaji[to-1].To), Term: sp.Term, Method: max(sp.Method, index.ByReading), Need: sp.Need}
+				h := hit.Hit{From: int(m.romaji[from].From), To: int(m.romaji[to-1].To), Method: max(sp.Method, index.ByReading)}.Of(sp)
 				if sp.Check != check {
 					h.Method = max(h.Method, index.ByVariant)
 				}
@@ -119,7 +120,9 @@ func (m *Matcher) eachStart(shortest int, visit func(from int)) {
 		whole := m.Spelled(m.hits, from, m.WordEnd(from))
 		for i := range m.hits {
 			h := &m.hits[i]
-			if h.From != from || h.Method.Guess() && (m.Text[from].Kind != spell.Katakana || h.Cost > 1) || whole && (h.Method != index.BySound || h.Cost > 0) {
+			rash := h.Method.Guess() && (m.Text[from].Kind != spell.Katakana || h.Cost > 1)
+			cutsTerm := whole && (h.Method != index.BySound || h.Cost > 0)
+			if h.From != from || rash || cutsTerm {
 				continue
 			}
 			if initial := m.Marks[from].Starts && m.Text[from].Kind == spell.Letter; initial || h.To-from >= shortest {

@@ -61,7 +61,8 @@ func (m *Matcher) guessAgain() bool {
 		case !beside:
 		case kind == spell.Katakana && m.Spelled(m.hits, from, to):
 			m.findTypos(m.Text, from, to, hit.SlipCost)
-		case kind == spell.Letter && m.IsCode(from), kind == spell.Digit && m.Marks[from].Part == parse.ContentPart && !m.Spelled(m.hits, from, to):
+		case kind == spell.Letter && m.IsCode(from),
+			kind == spell.Digit && m.Marks[from].Part == parse.ContentPart && !m.Spelled(m.hits, from, to):
 			m.findTypos(m.Text, from, to, hit.AnyTypo)
 		}
 	}

@@ -72,7 +72,9 @@ func (m *Matcher) followReading(from, i int, at readingState, rest []uint8) {
 	if next := at; m.readKana(&next, kana) {
 		m.followReading(from, i, next, rest[1:])
 	}
-	if last := len(rest) == 1 || rest[1] == 0; last && (kana == 'ク' || kana == 'ツ') && m.Text.Continues(i+1) && m.readKana(&at, 'ッ') {
+	isLast := len(rest) == 1 || rest[1] == 0
+	mayBeCut := isLast && (kana == 'ク' || kana == 'ツ') && m.Text.Continues(i+1)
+	if mayBeCut && m.readKana(&at, 'ッ') {
 		m.followReadings(from, i+1, at)
 	}
 }
@@ -101,7 +103,8 @@ func (m *Matcher) addHomophones(from, to int, at readingState) {
 	}
 	for _, sp := range m.Spellings.Values(at.node) {
 		meant := m.Terms.At(sp.Term).Kanji
-		oneWrong := bits.OnesCount32(typed&^meant) <= 1 && (meant&typed != 0 && len(text) > 1 || len(text)-text.Count(spell.Kanji) >= shortest)
+		restIsRight := meant&typed != 0 && len(text) > 1 || len(text)-text.Count(spell.Kanji) >= shortest
+		oneWrong := bits.OnesCount32(typed&^meant) <= 1 && restIsRight
 		forKana := meant&^typed == 0 && (text.Count(spell.Kanji) == 1 || len(at.kana) >= shortestInKana || len(text) == len(m.Text))
 		switch {
 		case sp.Check != check || sp.Method.Guess():

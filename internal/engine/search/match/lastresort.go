@@ -55,5 +55,6 @@ func (m *Matcher) findLastWords(from, to int) {
 
 // isLastWord reports whether a hit that is short for its place may still end a compound: えび in むきえび.
 func (m *Matcher) isLastWord(h *hit.Hit) bool {
-	return h.OpenLeft && h.Method == index.AsWritten && m.Text[h.From].Kind == spell.Hiragana && h.To-h.From > 1 && !m.Marks[h.From-1].Starts
+	inKana := h.Method == index.AsWritten && m.Text[h.From].Kind == spell.Hiragana && h.To-h.From > 1
+	return h.OpenLeft && inKana && !m.Marks[h.From-1].Starts
 }

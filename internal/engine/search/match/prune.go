@@ -99,12 +99,13 @@ func (m *Matcher) isChance(h *hit.Hit, inside bool) bool {
 	switch kind, length := m.Text[h.From].Kind, h.To-h.From; {
 	case h.Method == index.AsWritten:
 		open := !m.Marks[h.From].Starts || !m.Marks[h.To].Ends
-		return inside && kind.Kana() && length == 1 || kind == spell.Letter && open && m.OnFiller(h)
-	case m.Text[h.To-1].Kind == spell.Hiragana && m.Marks[h.To-1].Part == parse.ParticlePart && (h.Loose || h.Method.Guess()) && (kind != spell.Hiragana || m.isFoundShorter(h)):
-		return true // it only runs on into a particle
-	case kind == spell.Kanji && m.Text[h.To-1].Kind == spell.Hiragana && h.To < len(m.Text) && m.Text[h.To].R == '方' && !m.Text.Continues(h.To+1):
-		return true // a verb, taken for a noun of its sound: 出し方 is no 出汁
-	case inside && (h.Method.Guess() || h.Cost > 0 || kind != spell.Kanji && length < 3 && h.Method != index.BySound):
+		loneKana := inside && kind.Kana() && length == 1
+		return loneKana || kind == spell.Letter && open && m.OnFiller(h)
+	case m.runsIntoParticle(h), m.isVerbOfManner(h):
+		return true
+	case inside && (h.Method.Guess() || h.Cost > 0):
+		return true
+	case inside && kind != spell.Kanji && length < 3 && h.Method != index.BySound:
 		return true
 	case kind == spell.Kanji: // the stem of a verb, taken for another word of its sound
 		return length == 1 && m.OnFiller(h) && m.Terms.At(h.Term).Kanji&index.KanjiSignature(m.Text[h.From:h.To]) == 0
@@ -112,6 +113,19 @@ func (m *Matcher) isChance(h *hit.Hit, inside bool) bool {
 		return length < 3 && m.OnFiller(h) && length < len(m.Text)
 	}
 	return false
+}
+
+// runsIntoParticle reports whether a hit is found only by taking in the particle after its word.
+func (m *Matcher) runsIntoParticle(h *hit.Hit) bool {
+	endsInParticle := m.Text[h.To-1].Kind == spell.Hiragana && m.Marks[h.To-1].Part == parse.ParticlePart
+	inexact := h.Loose || h.Method.Guess()
+	return endsInParticle && inexact && (m.Text[h.From].Kind != spell.Hiragana || m.isFoundShorter(h))
+}
+
+// isVerbOfManner reports whether a hit takes a verb for a noun of its sound: 出し方 is no 出汁.
+func (m *Matcher) isVerbOfManner(h *hit.Hit) bool {
+	isVerb := m.Text[h.From].Kind == spell.Kanji && m.Text[h.To-1].Kind == spell.Hiragana
+	return isVerb && m.Text.Match(h.To, "方") > 0 && !m.Text.Continues(h.To+1)
 }
 
 // isFoundShorter reports whether a guess finds its term as surely without its last character.
@@ -131,7 +145,8 @@ func (m *Matcher) isSolid(h *hit.Hit) bool {
 		return true
 	}
 	if h.Weight < hit.FairName { // one kanji must follow a word of two: 学習机
-		return h.OpenLeft && h.Method == index.AsWritten && m.Text[h.From].Kind == spell.Kanji && !m.Marks[h.From-1].Starts && !m.Terms.At(h.Term).Divided
+		endsWord := h.OpenLeft && h.Method == index.AsWritten && m.Text[h.From].Kind == spell.Kanji
+		return endsWord && !m.Marks[h.From-1].Starts && !m.Terms.At(h.Term).Divided
 	}
 	cut := h.To
 	if h.OpenLeft {

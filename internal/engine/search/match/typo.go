@@ -12,14 +12,15 @@ const fairLength = 5
 
 // typoBudget is the cost of the slips that a word of some length may have.
 func typoBudget(kind spell.Kind, length int) int {
-	budgets := [...]int{0, 0, 0, hit.DropCost, hit.EditCost, hit.EditCost, hit.EditCost + hit.SlipCost, hit.EditCost + hit.SlipCost, 2 * hit.EditCost}
+	const slip, drop, edit = hit.SlipCost, hit.DropCost, hit.EditCost
+	budgets := [...]int{0, 0, 0, drop, edit, edit, edit + slip, edit + slip, 2 * edit}
 	switch kind {
 	case spell.Letter:
-		budgets = [...]int{0, 0, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost, 2 * hit.EditCost}
+		budgets = [...]int{0, 0, edit, edit, edit, edit, edit, edit, 2 * edit}
 	case spell.Kanji:
-		budgets = [...]int{0, 0, 0, 0, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost}
+		budgets = [...]int{0, 0, 0, 0, edit, edit, edit, edit, edit}
 	case spell.Digit:
-		budgets = [...]int{0, 0, 0, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost, hit.EditCost}
+		budgets = [...]int{0, 0, 0, edit, edit, edit, edit, edit, edit}
 	}
 	return budgets[min(length, len(budgets)-1)]
 }

@@ -35,7 +35,8 @@ func (w *typoWalk) add(at typoState) {
 // no correcting: クリスマスケーキ is no slip for クリスマスローズ.
 func (w *typoWalk) isCompound(h *hit.Hit) bool {
 	return w.hits.Any(func(first *hit.Hit) bool {
-		return first.Method == index.AsWritten && first.From == h.From && first.To < h.To-2 && w.KanaClass(first.To, h.To) != index.UnknownWord
+		begins := first.Method == index.AsWritten && first.From == h.From && first.To < h.To-2
+		return begins && w.KanaClass(first.To, h.To) != index.UnknownWord
 	})
 }
 
@@ -73,7 +74,8 @@ func (w *typoWalk) endsWord(at typoState) bool {
 	if w.romanized {
 		return at.i == len(w.run)
 	}
-	swallowsParticle := w.run[w.from].Kind == spell.Hiragana && w.Marks[w.from].Part.Names() && w.Spelled(w.hits, w.from, w.ContentEnd(at.i))
+	isKanaName := w.run[w.from].Kind == spell.Hiragana && w.Marks[w.from].Part.Names()
+	swallowsParticle := isKanaName && w.Spelled(w.hits, w.from, w.ContentEnd(at.i))
 	return w.Marks[at.i].Ends && !swallowsParticle
 }
 

@@ -136,7 +136,8 @@ func (s *Parser) addFunctionPieces(start, i, to int) {
 		switch {
 		case end > to:
 		case word.Kind == index.Particle:
-			s.extend(start, i, end, particlePiece, [pieces]int16{termPiece: c, unknownPiece: c, particlePiece: c + 2, endingPiece: c, freePiece: c})
+			cost := [pieces]int16{termPiece: c, unknownPiece: c, particlePiece: c + 2, endingPiece: c, freePiece: c}
+			s.extend(start, i, end, particlePiece, cost)
 		case word.Kind == index.Ending:
 			cost := [pieces]int16{endingPiece: c, freePiece: c}
 			if end-i > 1 {

@@ -67,7 +67,9 @@ func (s *Sentence) Quote(from, to int) string { return s.Query[s.Text[from].From
 // Spelled reports whether one sure hit covers a word.
 func (s *Sentence) Spelled(hits hit.List, from, to int) bool {
 	return hits.Any(func(h *hit.Hit) bool {
-		return h.From <= from && to <= h.To && !h.Method.Guess() && h.Need <= index.NeedsCompany && (h.From == from || s.Marks[h.From].Starts)
+		sure := !h.Method.Guess() && h.Need <= index.NeedsCompany
+		covers := h.From <= from && to <= h.To
+		return sure && covers && (h.From == from || s.Marks[h.From].Starts)
 	})
 }
 

@@ -10,8 +10,11 @@ import (
 
 // joinsNoun reports whether one kana makes a noun of the kanji around it, as in 飲み物.
 func (s *Parser) joinsNoun(from, to int) bool {
-	return to == from+1 && to < len(s.Text) && s.followsKanji(from) && s.Text[to].Kind == spell.Kanji && s.Text[to].Gap == spell.NoGap &&
-		s.Text.RunEnd(to) == to+1 && strings.ContainsRune("キギシチビミリエケゲセベメレ", s.Text[from].R) && s.verbEnd(to) == 0
+	if to != from+1 || to == len(s.Text) || !s.followsKanji(from) {
+		return false
+	}
+	oneKanjiFollows := s.Text[to].Kind == spell.Kanji && s.Text[to].Gap == spell.NoGap && s.Text.RunEnd(to) == to+1
+	return oneKanjiFollows && strings.ContainsRune("キギシチビミリエケゲセベメレ", s.Text[from].R) && s.verbEnd(to) == 0
 }
 
 // verbEnd returns the end of the verb that begins at a position, or 0.
@@ -47,8 +50,13 @@ func (s *Parser) followsKanji(i int) bool {
 func (s *Parser) markStem(end int) {
 	from := end - 1
 	bare := s.Marks[end+1].Part != VerbPart // as in the noun 種切れ
-	if s.Text.Continues(from) && (s.verbEnd(from-1) > end || s.verbEnd(from) == 0 || bare && !s.Text.Continues(from-1) || s.Text[end].R == 'シ' && s.DictionaryClass(s.Text[from-1:end]) == index.ActionNoun) {
-		from--
+	if s.Text.Continues(from) {
+		verbOfTwo := s.verbEnd(from-1) > end || s.verbEnd(from) == 0
+		nounOfTwo := bare && !s.Text.Continues(from-1)
+		takesSuru := s.Text[end].R == 'シ' && s.DictionaryClass(s.Text[from-1:end]) == index.ActionNoun
+		if verbOfTwo || nounOfTwo || takesSuru {
+			from--
+		}
 	}
 	s.setWord(from, end, VerbPart)
 }

@@ -180,7 +180,10 @@ func (rk *Ranker) groupOf(e *judge.Evidence) *group {
 	}
 	rk.groups = rk.groups[:len(rk.groups)+1]
 	g := &rk.groups[len(rk.groups)-1]
-	*g = group{covered: e.Covered, certainty: e.Certainty, leftovers: rk.LeftoversOf(&e.Covered), matches: g.matches.Emptied(), near: g.near.Emptied()}
+	*g = group{
+		covered: e.Covered, certainty: e.Certainty, leftovers: rk.LeftoversOf(&e.Covered),
+		matches: g.matches.Emptied(), near: g.near.Emptied(),
+	}
 	return g
 }
 

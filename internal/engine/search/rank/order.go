@@ -13,7 +13,7 @@ type key uint64
 // The low bits of a key hold the item, and above it the two lengths of a NameSize.
 const itemBits, lengthBits = 32, 6
 
-// keyOf leaves out what rank.of adds.
+// keyOf leaves out what key.of adds.
 func keyOf(e *judge.Evidence) key {
 	var r key
 	field := func(value, bits int) { r = r<<bits | key(min(value, 1<<bits-1)) }
