@@ -106,6 +106,11 @@ rooms under 70,000 yen|賃料[..69999]|さパ
 300ポイント以上||ハパ松
 メゾン青葉はペット可？|ペット=ペット可|
 8万円以下の別荘|賃料[..80000]|
+1Kじゃなくて2LDK|間取り!1K 間取り=2LDK|コハ
+ペット可じゃない部屋|ペット!ペット可|メコパ
+駐車場がない物件|駐車場=×|さハ
+10万円から|賃料[100000..]|ハ
+7万円以下じゃない部屋|?7万円以下じゃない|
 3階以上|?3階以上|
 軽い順|?軽い順|
 木造以外|?木造以外|`) {
@@ -130,8 +135,10 @@ func TestAResultOwnsUpToWhatConditionsLeftOut(t *testing.T) {
 	if near := namesOf(t, x, r.Suggestions); !r.FailConditions || !slices.Equal(near, []string{"ハイツ光"}) {
 		t.Errorf("an item that is too dear gives %+v", r)
 	}
-	if r := ask(t, x, Query{Text: "さくら荘 3階以上", Limit: 10}); r.Total != 1 || !r.Uncertain || len(r.Unapplied) != 1 {
-		t.Errorf("a condition that fits no column gives %+v", r)
+	for _, query := range []string{"さくら荘 3階以上", "3LDK以上"} {
+		if r := ask(t, x, Query{Text: query, Limit: 10}); r.Total != 1 || !r.Uncertain || len(r.Unapplied) != 1 {
+			t.Errorf("%q, which fits no column, gives %+v", query, r)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/condition"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
@@ -126,9 +127,14 @@ func (s *searcher) findOrList(w wording, p *plan) answer {
 		return found
 	}
 	var general []string
-	sentence.EachLeftOver(new(hit.Span), parse.Part.Names, func(from, to int) { general = append(general, sentence.Quote(from, to)) })
+	sentence.EachLeftOver(new(hit.Span), parse.Part.Names, func(from, to int) {
+		general = append(general, sentence.Quote(from, to))
+	})
+	general = append(general, slices.DeleteFunc(sentence.Ignored(new(hit.Span)), func(word string) bool { return !hasDigit(word) })...)
 	return answer{Result: Result{Listed: true, Ignored: general}}
 }
+
+func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 
 // tryValues takes the words that name no item for values of shown columns: 日吉
 // オートロック. They may be mere remarks, so the first answer stands if it is of a
@@ -153,6 +159,8 @@ func (s *searcher) tryValues(w wording, first answer, p plan, possible []conditi
 	w.limit = everyMatch
 	second := s.findOrList(w, &narrower)
 	switch {
+	case second.Listed && len(first.Suggestions) > 0 && slices.ContainsFunc(second.Ignored, hasDigit):
+		return first, p // the number may be why a name was refused: マッカラン 18年
 	case s.narrow(second, &narrower, Query{}).Total > 0:
 		return second, narrower
 	case first.byName && !p.narrows():

@@ -107,13 +107,14 @@ func TestEachRuleDecidesItsExample(t *testing.T) {
 func TestLookAlikesAreSuggestions(t *testing.T) {
 	var src Source
 	for _, name := range strings.Split("Galaxy S23|Galaxy A54|Pixel 8|iPhone 13 128GB|iPhone 14 128GB|飲み放題|醤油ラーメン|カレー|久保田 千寿|"+
-		"ルーター（Wi-Fi非対応）|ルーター（Wi-Fi対応）|非課税分|関西国際空港|三菱電機|東京都|サーバー", "|") {
+		"ルーター（Wi-Fi非対応）|ルーター（Wi-Fi対応）|非課税分|関西国際空港|三菱電機|東京都|サーバー|山崎 12年|シャブリ 2021|ラガー 24本", "|") {
 		src.Items = append(src.Items, Item{ID: "R-" + strconv.Itoa(100+len(src.Items)), Name: name})
 	}
 	x := mustBuild(t, src)
 	for query, want := range map[string]string{
 		"Galaxy S24": "Galaxy S23", "ギャラクシーS24": "Galaxy S23", "Pixel 8 Pro": "Pixel 8", "iPhone 13 256GB": "iPhone 13 128GB",
 		"食べ放題": "飲み放題", "豚骨ラーメン": "醤油ラーメン", "カレーうどん": "カレー", "久保田 萬寿": "久保田 千寿", "課税": "非課税分",
+		"山崎の18年": "山崎 12年", "シャブリ 2019": "シャブリ 2021",
 	} {
 		r := ask(t, x, Query{Text: query, Limit: 5, Explain: true})
 		near := namesOf(t, x, r.Suggestions)
@@ -123,6 +124,7 @@ func TestLookAlikesAreSuggestions(t *testing.T) {
 	}
 	requireFinds(t, x,
 		"Wi-Fi対応のルーター=ルーター（Wi-Fi対応）", "Wi-Fi非対応=ルーター（Wi-Fi非対応）", "空港=関西国際空港", "三菱=三菱電機", "京都=", "サーバ=サーバー",
+		"山崎12年=山崎 12年", "ラガーを2本=ラガー 24本",
 		"iPhone 13とiPhone 14=iPhone 13 128GB|iPhone 14 128GB", "iPhone 13とiPhone 15=iPhone 13 128GB", "カレー、飲み放題、Pixel 8=Pixel 8|飲み放題|カレー",
 		"R-102とr-100を比べて=Pixel 8|Galaxy S23", "R-102とカレー=Pixel 8|カレー")
 	if r := ask(t, x, Query{Text: "noodles", Wordings: []string{"味噌ラーメン", "カレイ"}, Limit: 5}); r.Total > 0 {

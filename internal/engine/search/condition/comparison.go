@@ -161,6 +161,11 @@ func (r *Reader) readBoundAfter(a amount, c *comparison) bool {
 			return true
 		}
 	}
+	if end := r.wordAt(a.to, "から"); end > 0 && slices.Contains(a.units, "円") { // after a year, it tells a story
+		c.setBound(a, false, false)
+		c.to = end
+		return true
+	}
 	if r.hasTilde(a.to) && a.units != nil {
 		c.setBound(a, false, false)
 		return true

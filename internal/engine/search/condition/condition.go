@@ -11,7 +11,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/filter"
@@ -74,6 +73,10 @@ type Reader struct {
 	prices     []string
 	bounds     []boundWords
 	adjectives []adjective
+	keyWords   keyWords
+	// initials has the low bits of the first character of each adjective and key word.
+	// Most characters of a query are passed over by it alone.
+	initials [1024]bool
 
 	query  string
 	text   spell.Text
@@ -93,8 +96,9 @@ type column struct {
 func NewReader(t *index.Tables, sounds *spell.Rules) *Reader {
 	r := &Reader{
 		tables: t, labels: match.New(t.OfLabels(), sounds),
-		units: words.Units.Groups(), prices: words.Price.All(), bounds: allBoundWords(), adjectives: allAdjectives(),
+		units: words.Units.Groups(), prices: words.Price.All(), bounds: allBoundWords(), adjectives: allAdjectives(), keyWords: allKeyWords(),
 	}
+	r.noteInitials()
 	add := func(c *filter.Column, private int) {
 		unit := c.Unit
 		if unit == "" && c.Kind == filter.Numbers {
@@ -150,10 +154,14 @@ func (r *Reader) readAt(i int) int {
 	if end := r.readPolarity(i); end > 0 {
 		return end
 	}
-	if r.text[i].Kind == spell.Katakana || r.text[i].Kind == spell.Letter && r.text.Continues(i) {
-		return 0 // no other condition begins so
+	if !r.initials[int(r.text[i].Written())%len(r.initials)] {
+		return 0
 	}
 	if end := r.readOrder(i); end > 0 {
+		return end
+	}
+	if end := r.wordAt(i, r.keyWords.bound...); end > 0 && i > 0 { // of something that is no amount: 2LDK以上
+		r.stated.Unread = append(r.stated.Unread, r.quote(r.wordStart(i), end))
 		return end
 	}
 	return r.readException(i)
@@ -172,60 +180,6 @@ func (r *Reader) add(c Condition, from, to int) {
 }
 
 func (r *Reader) quote(from, to int) string { return r.query[r.text[from].From:r.text[to-1].To] }
-
-// wordAt returns the end of the first of some words that is written at a position, or 0.
-func (r *Reader) wordAt(i int, list ...string) int {
-	for _, word := range list {
-		if end := r.text.Match(i, word); end > 0 {
-			return end
-		}
-	}
-	return 0
-}
-
-// wordBefore returns the start of the first of some words that ends at a position, or -1.
-func (r *Reader) wordBefore(end int, list ...string) int {
-	for _, word := range list {
-		start := end - utf8.RuneCountInString(word) + strings.Count(word, " ")
-		if r.text.Match(start, word) == end && end > 0 && !r.stated.Span.Has(start) {
-			return start
-		}
-	}
-	return -1
-}
-
-// beforeParticle steps back over the particle in 家賃が8万円 and 修復歴はなし.
-func (r *Reader) beforeParticle(i int) int {
-	if i > 1 && strings.ContainsRune("がはのでも", r.text[i-1].Written()) {
-		return i - 1
-	}
-	return i
-}
-
-// titleBefore returns the columns whose title, or a part of it, comes just before
-// a position, and where those words start: 徒歩 names 駅徒歩(分).
-func (r *Reader) titleBefore(i int) (named []column, start int) {
-	const longest = 12
-	end := r.beforeParticle(i)
-	for start := max(end-longest, 0); start < end; start++ {
-		first := r.text[start]
-		cutsWord := first.Kind != spell.Kanji && r.text.Continues(start)
-		if r.stated.Span.Has(start) || cutsWord || first.Kind == spell.Digit {
-			continue
-		}
-		word := r.text[start:end].Written()
-		for _, c := range r.columns {
-			oneKanji := first.Kind == spell.Kanji && !r.text.Continues(start) && strings.HasPrefix(c.title, word)
-			if strings.Contains(c.title, word) && (end-start > 1 || oneKanji) {
-				named = append(named, c)
-			}
-		}
-		if named != nil {
-			return named, start
-		}
-	}
-	return nil, i
-}
 
 // Apply adds conditions to a selection.
 func (r *Reader) Apply(s *filter.Selection, conditions []Condition) {

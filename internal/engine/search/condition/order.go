@@ -26,10 +26,10 @@ func allAdjectives() []adjective {
 
 // readOrder reads 安い順, 一番広い, 管理費が安い, 価格順 or cheapest, and returns its end.
 func (r *Reader) readOrder(i int) int {
-	if end := r.wordAt(i, "最安値", "最安", "格安"); end > 0 {
+	if end := r.wordAt(i, r.keyWords.cheapest...); end > 0 {
 		return r.sortBy(r.adjectives[0], i, end)
 	}
-	if end := r.wordAt(i, "昇順", "降順", "順"); end > 0 {
+	if end := r.wordAt(i, r.keyWords.order...); end > 0 {
 		if named, _ := r.titleBefore(i); named == nil {
 			return 0
 		}

@@ -14,7 +14,9 @@ import (
 func (r *Reader) readPolarity(i int) int {
 	polarity, end := words.PolarityAt(r.text, i)
 	if polarity == words.Neutral {
-		return 0
+		if polarity, end = r.readExistence(i); polarity == words.Neutral {
+			return 0
+		}
 	}
 	asks := r.wordAt(end, "ます", "ませ", "まし") > 0 // 駐車場ありますか asks of the shop, not of a row
 	subjectEnd := r.beforeParticle(i)
@@ -32,6 +34,20 @@ func (r *Reader) readPolarity(i int) int {
 		}
 	}
 	return end
+}
+
+// readExistence reads the verb of 駐車場がない物件 and 駐車場のある物件.
+func (r *Reader) readExistence(i int) (words.Polarity, int) {
+	if i == 0 || !strings.ContainsRune("がの", r.text[i-1].Written()) {
+		return words.Neutral, 0
+	}
+	if end := r.wordAt(i, "ない", "無い"); end > 0 && !r.asksAt(end) {
+		return words.Denied, end
+	}
+	if end := r.wordAt(i, "ある", "有る"); end > 0 {
+		return words.Affirmed, end
+	}
+	return words.Neutral, 0
 }
 
 // describe gives a condition that no value meets the word that was asked for.

@@ -98,12 +98,22 @@ func (r *Reader) Values(parsed *parse.Sentence, closed *hit.Span) []Condition {
 
 // exceptionEnd returns the end of a word such as 以外 at a position, or 0.
 func (r *Reader) exceptionEnd(i int) int {
-	return r.wordAt(i, "以外", "を除いて", "を除いた", "を除く", "は除く", "除く", "を除外", "は除外")
+	end := r.wordAt(i, r.keyWords.isNot...)
+	if end > 0 && !r.asksAt(end) {
+		return end
+	}
+	return r.wordAt(i, r.keyWords.exceptAfter...)
+}
+
+// asksAt reports whether a sentence goes on as a question at a position. Then
+// its あり or ない states nothing: ジョルノじゃないですか.
+func (r *Reader) asksAt(i int) bool {
+	return r.wordAt(i, "か", "です", "でしょ", "ます", "ませ", "まし", "っけ", "よね") > 0 || strings.ContainsAny(r.gapBefore(i), "?？")
 }
 
 // readException reads 1K以外, ビールを除く or except 1K, and returns its end.
 func (r *Reader) readException(i int) int {
-	if start := r.wordAt(i, "except", "excluding", "other than"); start > 0 && start < len(r.text) {
+	if start := r.wordAt(i, r.keyWords.exceptBefore...); start > 0 && start < len(r.text) {
 		end := start + 1
 		for end < len(r.text) && r.text[end].Gap < spell.Space {
 			end++

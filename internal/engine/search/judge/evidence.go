@@ -61,7 +61,7 @@ type Evidence struct {
 	stated     bool // one of which has its unit
 
 	negated      bool // the item denies what the query affirms, or the reverse
-	otherFigures bool // a number is found only as a slip for another
+	otherFigures bool // a number is found only as a slip for another, or the name has another in its place
 	otherLetters bool // or a model code, but for one with two letters swapped
 	topical      int  // see topicalWeight; only in a FAQ
 

@@ -12,6 +12,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/match"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/parse"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/spell"
 )
 
 // Judge weighs items against one query at a time, and keeps its buffers for the next.
@@ -20,6 +21,9 @@ type Judge struct {
 	match.Found
 	stages []Stage
 
+	quantities []quantity
+	item       uint32 // the one last looked at
+	name       spell.Text
 	facts      facts
 	table      hitsByTerm
 	candidates []link
@@ -33,13 +37,18 @@ func New(stages []Stage) *Judge { return &Judge{stages: stages} }
 func (j *Judge) Begin(parsed parse.Sentence, matched match.Found) {
 	j.Sentence, j.Found = parsed, matched
 	j.table.reset(j.Hits)
+	j.findQuantities()
 }
 
 // Look turns to an item. Two items with the same key have the query's terms in
 // the same arrangement, so their evidence differs only in the rest of the name.
 // The cost is the number of places at which the item has a term of the query.
 func (j *Judge) Look(item uint32) (key uint64, cost int) {
+	j.item = item
 	j.findCandidates(item)
+	if len(j.quantities) > 0 { // the rest of the name counts too
+		return uint64(item) + 1, len(j.candidates)
+	}
 	return j.candidatesKey(), len(j.candidates)
 }
 
@@ -48,6 +57,7 @@ func (j *Judge) Weigh(size index.NameSize) Evidence {
 	j.link()
 	e := j.weigh()
 	j.measure(&e, size)
+	e.otherFigures = e.otherFigures || j.hasOtherQuantity(&e.Covered)
 	if j.OfQuestions {
 		e.topical = j.topicalWeight()
 	}
@@ -56,7 +66,7 @@ func (j *Judge) Weigh(size index.NameSize) Evidence {
 
 // EvidenceFor is Look and Weigh in one step.
 func (j *Judge) EvidenceFor(item uint32) Evidence {
-	j.findCandidates(item)
+	j.Look(item)
 	return j.Weigh(j.Sizes.At(item))
 }
 

@@ -45,6 +45,7 @@ type neighbours struct {
 	name         bool // a word that is no common noun follows: 久保田 萬寿
 	nameBefore   bool // or comes before: the α7 of α7 III, for GR III
 	joined       bool // it is one compound with a word: 豚骨ラーメン, カレーうどん
+	verbalNoun   bool // which was read as a verb: 食べ放題
 	owner        bool // a word and の come before: 鶏の天ぷら
 }
 
@@ -76,7 +77,8 @@ func (j *Judge) neighboursOf(covered, names *hit.Span) (n neighbours) {
 	})
 	for i := range j.Text {
 		if !covered.Has(i) && !j.Closed.Has(i) && j.isJoined(names, i+1) {
-			n.joined = n.joined || j.EndsVerbalNoun(i) || j.endsKanaNoun(i)
+			n.verbalNoun = n.verbalNoun || j.EndsVerbalNoun(i)
+			n.joined = n.joined || n.verbalNoun || j.endsKanaNoun(i)
 			n.owner = n.owner || j.Text.Match(i, "の") > 0 && j.Text.Continues(i) && !covered.Has(i-1) && j.endsKanaNoun(i-1)
 		}
 	}

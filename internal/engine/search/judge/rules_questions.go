@@ -14,11 +14,11 @@ import (
 func questionRules() []Rule {
 	return []Rule{
 		refuse("only the way of asking", "サウナは利用できますか", "団体での利用はできますか？", func(f *facts) bool { return f.topical == 0 }),
+		refuse("a thing that no question mentions", "プールの予約", "当日の予約はできますか？", func(f *facts) bool {
+			return f.rest.unheardOf || f.rest.next.verbalNoun
+		}),
 		accept("every word of the question is found", "駐車場ありますか", "駐車場はありますか？", func(f *facts) bool {
 			return !f.rest.Some
-		}),
-		refuse("a thing that no question mentions", "プールの予約", "当日の予約はできますか？", func(f *facts) bool {
-			return f.rest.unheardOf
 		}),
 		accept("most of the question", "会社名で領収書がほしい", "領収書は発行できますか？", func(f *facts) bool {
 			return f.Fit > NoName && f.topical >= f.rest.weight

@@ -197,3 +197,13 @@ func (s *Sentence) EndsVerbalNoun(i int) bool {
 	inflected := s.Text.Continues(i+1) && !strings.ContainsRune("でのがはをと", s.Text[i+1].Written())
 	return !inflected && strings.ContainsRune("きぎしじちびみりえけげせべめれ", s.Text[i].Written())
 }
+
+// HasOtherKanji reports whether a noun or a verb in kanji lies outside some characters.
+func (s *Sentence) HasOtherKanji(covered *hit.Span) bool {
+	for i, c := range s.Text {
+		if c.Kind == spell.Kanji && !covered.Has(i) && s.Marks[i].Part <= VerbPart {
+			return true
+		}
+	}
+	return false
+}

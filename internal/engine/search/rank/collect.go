@@ -44,10 +44,11 @@ type group struct {
 	named         bool      // a match was found by its name
 }
 
-// uncertain reports whether the matches rest on a guess, or may be only a part of what is asked for.
-func (g *group) uncertain(ofQuestions bool) bool {
+// isUncertain reports whether a group's matches rest on a guess, or may be only a part of what is asked for.
+func (rk *Ranker) isUncertain(g *group) bool {
 	slight := !g.firm || g.named && g.fit == judge.AsModifier
-	return g.certainty != judge.Sure || slight || g.leftovers.CastsDoubt(g.fit) || ofQuestions && g.leftovers.Some
+	partOfQuestion := rk.OfQuestions && (g.leftovers.Some || rk.IsNameless() || rk.HasOtherKanji(&g.covered))
+	return g.certainty != judge.Sure || slight || partOfQuestion || g.leftovers.CastsDoubt(g.fit)
 }
 
 const (

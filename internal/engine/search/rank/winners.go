@@ -28,7 +28,7 @@ func (rk *Ranker) Outcome(limit int) outcome {
 		r.Covered.Add(&g.covered)
 		r.Guessed = r.Guessed || g.certainty == judge.Guessed
 		r.ByName = r.ByName || g.named
-		r.Uncertain = r.Uncertain || g.uncertain(rk.OfQuestions)
+		r.Uncertain = r.Uncertain || rk.isUncertain(g)
 		r.Incomplete = r.Incomplete || rk.GuessesCut && g.certainty == judge.Guessed
 	}
 	r.Matches = interleave(winners, limit, func(g *group) []key { return g.matches.Sorted(limit) })
