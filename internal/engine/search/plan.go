@@ -84,7 +84,7 @@ func (s *searcher) compile(q Query) (p plan, err error) {
 
 // readConditions finds none in an item's own name, or in a question to a FAQ.
 func (s *searcher) readConditions(text string, year int) condition.Stated {
-	s.text = spell.Parse(s.text, text)
+	s.setText(text)
 	if s.OfQuestions {
 		return condition.Stated{}
 	}

@@ -16,6 +16,7 @@ import (
 // searcher takes one query at a time through the stages. Each stage keeps its own buffers.
 type searcher struct {
 	*index.Tables
+	typed   string // what text was made from
 	text    spell.Text
 	name    spell.Text
 	reader  *condition.Reader
@@ -59,9 +60,16 @@ type answer struct {
 // complete reports whether there are matches, and they surely explain every word.
 func (a *answer) complete() bool { return a.Total > 0 && !a.Uncertain && len(a.Ignored) == 0 }
 
+// setText folds a text, unless it is the last one again. No stage changes s.text.
+func (s *searcher) setText(typed string) {
+	if typed != s.typed {
+		s.typed, s.text = typed, spell.Parse(s.text, typed)
+	}
+}
+
 // read finds the terms that a text surely has, and the part that each character plays.
 func (s *searcher) read(w wording) (parse.Sentence, hit.List) {
-	s.text = spell.Parse(s.text, w.text)
+	s.setText(w.text)
 	parsed, hits := s.parser.Parse(w.text, s.text, w.closed, s.matcher.FindSpellings(s.text))
 	hits = s.parser.MarkTopics(s.matcher.FindOtherScripts(parsed, hits))
 	if !w.typing {
@@ -139,6 +147,9 @@ func (s *searcher) putExactNameFirst(a *answer, w wording) {
 		*a = answer{Result: Result{Why: a.Why}}
 	}
 	a.covered, a.inNames, a.byName = whole, whole, true
+	if len(a.Matches) >= len(exact) && slices.Equal(a.Matches[:len(exact)], exact) {
+		return
+	}
 	for _, item := range exact {
 		if w.explain && !slices.Contains(a.Matches, item) {
 			a.Why[item] = "the query is its name"

@@ -33,8 +33,10 @@ func (s *searcher) find(w wording) answer {
 
 // findIDs returns the items whose ids are words of the text last read, and where they are.
 func (s *searcher) findIDs(w wording, words *answer) (items []int, span hit.Span) {
-	if item := s.ItemByTypedID(w.text); item >= 0 && words.Total == 0 {
-		return []int{item}, hit.SpanOf(0, len(s.text))
+	if words.Total == 0 {
+		if item := s.ItemByTypedID(w.text); item >= 0 {
+			return []int{item}, hit.SpanOf(0, len(s.text))
+		}
 	}
 	bare := 0 // numbers, which are ids only in a list of them
 	for from, to := 0, 0; from < len(s.text); from = to {

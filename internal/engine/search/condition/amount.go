@@ -19,16 +19,14 @@ type amount struct {
 	from, to int
 }
 
-const kanjiFigures = "〇一二三四五六七八九"
-
 // figureAt returns the value of a digit or a kanji numeral, or -1.
 func (r *Reader) figureAt(i int) float64 {
-	c := r.text[i]
-	if c.Kind == spell.Digit {
+	switch c := r.text[i]; c.Kind {
+	case spell.Digit:
 		return float64(c.R - '0')
-	}
-	if at := strings.IndexRune(kanjiFigures, c.R); at >= 0 && c.Kind == spell.Kanji {
-		return float64(at / len("一"))
+	case spell.Kanji:
+		figures := [...]rune{'〇', '一', '二', '三', '四', '五', '六', '七', '八', '九'}
+		return float64(slices.Index(figures[:], c.R))
 	}
 	return -1
 }

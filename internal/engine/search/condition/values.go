@@ -68,6 +68,9 @@ func (r *Reader) joined(a, b label) (joined, choice bool) {
 // Values returns a condition for each value of a column that a sentence
 // spells outside some characters. Values of one column are alternatives, unless its cells are lists.
 func (r *Reader) Values(parsed *parse.Sentence, closed *hit.Span) []Condition {
+	if len(r.tables.Rows.Columns) == 0 {
+		return nil
+	}
 	r.query, r.text, r.stated = parsed.Query, parsed.Text, Stated{Span: parsed.Closed}
 	labels := r.findLabels(func(i int) bool {
 		// Kanji make compounds freely, as in 日吉駅. What is left of one must still be found.

@@ -29,8 +29,11 @@ func (t *Tables) ItemByTypedID(id string) int {
 		return item
 	}
 	plain := strings.TrimSpace(norm.NFKC.String(id))
-	for _, id := range [...]string{plain, strings.ToUpper(plain), strings.ToLower(plain)} {
-		if item := t.ItemByID(id); item >= 0 {
+	for _, other := range [...]string{plain, strings.ToUpper(plain), strings.ToLower(plain)} {
+		if other == id {
+			continue
+		}
+		if item := t.ItemByID(other); item >= 0 {
 			return item
 		}
 	}
