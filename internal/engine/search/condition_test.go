@@ -142,6 +142,16 @@ func TestAResultOwnsUpToWhatConditionsLeftOut(t *testing.T) {
 	}
 }
 
+func TestAWordingKeepsItsConditions(t *testing.T) {
+	x := mustBuild(t, rooms())
+	for wording, want := range map[string]string{"日吉でペット可": "さくら荘", "登戸の2LDK": "ハイツ光", "メゾン青葉 ペット可": ""} {
+		r := ask(t, x, Query{Text: "somewhere nice", Wordings: []string{wording}, Limit: 10})
+		if got := strings.Join(namesOf(t, x, r.Matches), "|"); got != want || len(r.Applied) == 0 {
+			t.Errorf("%q finds %q by %s", wording, got, applied(r))
+		}
+	}
+}
+
 func TestAWrongFilterIsRefused(t *testing.T) {
 	x := mustBuild(t, rooms())
 	for want, queries := range map[condition.Problem][]Query{

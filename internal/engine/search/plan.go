@@ -55,13 +55,20 @@ func (s *searcher) search(q Query) (Result, error) {
 	}
 	found := s.findOrList(w, &p)
 	found, p = s.tryValues(w, found, p, stated.Possible)
-	unapplied := append(unknown, s.leftUnread(&found, q.Text, stated.Unread)...)
+	unapplied := slices.Concat(unknown, s.leftUnread(&found, q.Text, stated.Unread))
 	if !p.isEmpty() {
 		w.limit = everyMatch
 	}
 	for _, text := range q.Wordings {
-		if w.text, w.closed = text, s.readConditions(text, q.Year).Span; !found.Listed {
+		// The words of a wording must not be taken without its conditions.
+		if other := s.readConditions(text, q.Year); !found.Listed && other.Count() <= stated.Count() {
+			w.text, w.closed = text, other.Span
 			found.join(s.findSurely(w), w.limit)
+		}
+	}
+	if found.Total == 0 && !found.Listed {
+		if r, ok := s.searchWordingsInFull(q, stated.Count()); ok {
+			return r, nil
 		}
 	}
 	r := s.narrow(found, &p, q)

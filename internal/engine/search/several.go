@@ -39,8 +39,9 @@ func (s *searcher) findIDs(w wording, words *answer) (items []int, span hit.Span
 		}
 	}
 	bare := 0 // numbers, which are ids only in a list of them
-	for from, to := 0, 0; from < len(s.text); from = to {
-		to = from + 1
+	for to := 0; to < len(s.text); {
+		from := to
+		to++
 		if s.text[from].Kind.Japanese() || w.closed.Has(from) {
 			continue
 		}

@@ -62,3 +62,22 @@ func (s *searcher) findSurely(w wording) Result {
 	}
 	return r
 }
+
+// searchWordingsInFull puts each wording in the place of a query that found nothing,
+// as when only a translation states the conditions. It returns the first result
+// that rests on more conditions than the query has.
+func (s *searcher) searchWordingsInFull(q Query, stated int) (Result, bool) {
+	wordings := q.Wordings
+	for _, text := range wordings {
+		q.Text, q.Wordings = text, nil
+		if s.readConditions(text, q.Year).Count() < stated {
+			continue
+		}
+		r, _ := s.search(q) // the arguments have been checked
+		narrowed := len(r.Applied)+len(r.Excepted) > len(q.Filters)+stated || r.SortBy != "" && q.SortBy == ""
+		if narrowed && !r.Uncertain && (r.Total > 0 || r.FailConditions) {
+			return r, true
+		}
+	}
+	return Result{}, false
+}

@@ -61,6 +61,15 @@ type Stated struct {
 	Unread []string
 }
 
+// Count returns how many conditions and orders were read.
+func (s Stated) Count() int {
+	count := len(s.Conditions) + len(s.Excepted)
+	if s.Order.Column != nil {
+		count++
+	}
+	return count
+}
+
 // Exception is a word whose items are not wanted, and the phrase that says so: ビール以外.
 type Exception struct{ Word, Phrase string }
 

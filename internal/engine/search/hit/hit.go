@@ -57,7 +57,7 @@ func (l *List) Add(h Hit) {
 		}
 	}
 	if len(hits) < MaxFound {
-		*l = append(hits, h)
+		*l = append(*l, h)
 	}
 }
 

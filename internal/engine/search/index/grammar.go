@@ -16,6 +16,7 @@ type FunctionWord struct {
 	Number uint8 // for a unit, its Number
 }
 
+// WordKind is the part that a function word plays.
 type WordKind uint8
 
 const (

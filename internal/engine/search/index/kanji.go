@@ -89,6 +89,7 @@ func spellsOut(w lexicon.Word, t readTerm) bool {
 
 func isHiragana(r rune) bool { return 'ぁ' <= r && r <= 'ゖ' }
 
+// IsKanji reports whether r is one of the kanji whose readings an index keeps.
 func IsKanji(r rune) bool { return FirstKanji <= r && r <= LastKanji }
 
 func hasHiragana(s string) bool { return strings.ContainsFunc(s, isHiragana) }
