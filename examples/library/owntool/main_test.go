@@ -8,16 +8,6 @@ import (
 	"testing"
 )
 
-// Given a command or a CGI request, the test binary is the example itself. That
-// saves building it.
-func TestMain(m *testing.M) {
-	hasCommand := len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-")
-	if hasCommand || os.Getenv("GATEWAY_INTERFACE") != "" {
-		main()
-	}
-	os.Exit(m.Run())
-}
-
 func TestItsToolIsServedWithTheConfigs(t *testing.T) {
 	dir := t.TempDir()
 	write := func(name, text string) {
@@ -25,9 +15,11 @@ func TestItsToolIsServedWithTheConfigs(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	program, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
+	program := filepath.Join(dir, "owntool.exe")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s", "-o", program)
+	build.Env = append(build.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
 	}
 	run := func(env []string, input string, args ...string) string {
 		cmd := exec.CommandContext(t.Context(), program, args...)
