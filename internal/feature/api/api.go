@@ -1,4 +1,8 @@
 // Package api serves a declared HTTP call as a tool.
+//
+// Each entry of `apis:` becomes an httpapi.Endpoint, which makes the request and
+// keeps only the declared fields of the reply. This package turns the entry's
+// parameters into the tool's arguments, and words each failure for the caller.
 package api
 
 import (

@@ -1,4 +1,9 @@
 // Package query serves a fixed SQL statement as a tool.
+//
+// A statement is matched with its parameters when the config is read, without
+// connecting. Arguments reach the database only as bound values. Package database
+// runs the statement and bounds its result; this package words each failure for
+// the caller. It also reads the whole table of a catalog that has `sql`.
 package query
 
 import (
