@@ -16,6 +16,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/schedule"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/selfservice"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/shop"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
@@ -48,9 +50,14 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	schedules, err := schedule.Setup(b, calendars, shopDays, forms)
+	if err != nil {
+		return err
+	}
 	s.Documents, err = document.Setup(b)
 	err = errors.Join(err,
 		forms.AddTools(b),
+		selfservice.Setup(b, forms, schedules),
 		pdf.Setup(b),
 		diagnostic.Setup(b),
 		content.Setup(b, s.Catalogs.Completer),
@@ -74,6 +81,7 @@ func storeParts() []store.Part {
 	return []store.Part{
 		account.Part{},
 		form.Part{},
+		schedule.StorePart{},
 		catalog.StorePart{},
 		pdf.StorePart{},
 		activity.StorePart{},

@@ -104,22 +104,21 @@ func (s *Site) addressOf(r *http.Request) string {
 	return "http://" + r.Host + basePath(r)
 }
 
-type addressKey struct{}
-
-// rememberAddress lets a site without `url` make confirmation links. Other sites
+// rememberAddress lets a site without `url` make links. Other sites
 // pay nothing for it.
 func (s *Site) rememberAddress(next http.Handler) http.Handler {
-	if s.Config.URL != "" || !slices.ContainsFunc(s.Server.Listing().Tools, func(t *madoguchi.ToolInfo) bool { return t.ConfirmByLink }) {
+	confirmsByLink := func(t *madoguchi.ToolInfo) bool { return t.ConfirmByLink }
+	if s.Config.URL != "" || !s.Added.MakesLinks && !slices.ContainsFunc(s.Server.Listing().Tools, confirmsByLink) {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), addressKey{}, s.addressOf(r))))
+		next.ServeHTTP(w, r.WithContext(site.WithAddress(r.Context(), s.addressOf(r))))
 	})
 }
 
 func (s *Site) confirmationLink(ctx context.Context, pending madoguchi.Pending) (string, error) {
-	address, _ := ctx.Value(addressKey{}).(string)
-	if address = cmp.Or(s.Config.URL, address); address == "" {
+	address := s.Address(ctx)
+	if address == "" {
 		return "", s.Config.Language.Errorf(madoguchi.Unavailable,
 			"Nothing was done: this tool is confirmed on a web page, and the server has none. Its owner must set `url` in the config, and serve it there.",
 			"何も行っていません。このツールはウェブページでの確認が必要ですが、そのアドレスがありません。運営者が設定の `url` を指定し、そこでサーバーを動かす必要があります。")

@@ -10,6 +10,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/app"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/schedule"
 	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -48,6 +49,7 @@ func (p *program) withStore(run func(o *ownerCommand, args []string) error) func
 		if o.forms, err = form.New(cfg, o.store, o.outbox); err != nil {
 			return err
 		}
+		o.forms.OnRelease(schedule.Release)
 		return errors.Join(run(o, args), o.store.Close())
 	}
 }

@@ -35,9 +35,9 @@ func (p *program) requestsCommand() *cobra.Command {
 	return cmd
 }
 
-// status reads a status in either language.
-func (o *ownerCommand) status(word string) (form.Status, error) {
-	for _, status := range form.Statuses() {
+// status reads a status in either language: one that the owner can give, or one of others.
+func (o *ownerCommand) status(word string, others ...form.Status) (form.Status, error) {
+	for _, status := range append(form.Statuses(), others...) {
 		if strings.EqualFold(word, string(status)) || word == form.StatusName(status, madoguchi.Japanese) {
 			return status, nil
 		}

@@ -32,7 +32,7 @@ func (s *selection) addFlags(cmd *cobra.Command) {
 
 func (o *ownerCommand) pick(s selection) (requests []form.Request, err error) {
 	if s.status != "" {
-		if s.filter.Status, err = o.status(s.status); err != nil {
+		if s.filter.Status, err = o.status(s.status, form.StatusCancelled); err != nil {
 			return nil, err
 		}
 	}

@@ -42,6 +42,7 @@ type Config struct {
 	Shop      *Shop            `yaml:"shop" doc:"How to reach the shop and when it is open: the tool get_shop_info, and every page's footer."`
 	Catalogs  Named[Catalog]   `yaml:"catalogs" doc:"Tables served as a search tool and a get tool."`
 	Documents Named[Documents] `yaml:"documents" doc:"The shop's own files or web pages, served as a search tool and a get tool."`
+	Schedules Named[Schedule]  `yaml:"schedules" doc:"Staff, rooms or seats whose time a form's slot books."`
 	Forms     Named[Form]      `yaml:"forms" doc:"Tools that take a customer's request."`
 	Notify    []Notify         `yaml:"notify" doc:"Where the owner is notified, and who hears of a form that names nobody. By default, the targets of all forms."`
 	Mail      Mail             `yaml:"mail" doc:"How mail is sent. By default, with the host's sendmail."`

@@ -13,6 +13,7 @@ type Form struct {
 	PerCustomer int              `yaml:"per_customer" default:"5" doc:"Requests per phone number or mail address in 24 hours. 0 for no limit."`
 	DailyCap    int              `yaml:"daily_cap" default:"200" doc:"Requests a day that are notified singly; the rest come in digests. 0 for no cap."`
 	Paused      bool             `yaml:"paused" doc:"Refuse new requests for now."`
+	SelfService *bool            `yaml:"self_service" doc:"Give the customer a key and a link with which to see or cancel the request. By default, if the form has a slot."`
 }
 
 func (f *Form) validate(c *Config) error {
@@ -25,7 +26,7 @@ func (f *Form) validate(c *Config) error {
 	case f.Risk == "read":
 		return f.At("risk").Errorf("a form writes, so use confirm or write", "フォームは書き込みを行うため、confirm か write を指定してください")
 	}
-	return errors.Join(f.notNegative("per_customer", f.PerCustomer), f.notNegative("daily_cap", f.DailyCap))
+	return errors.Join(f.validateSlot(c), f.notNegative("per_customer", f.PerCustomer), f.notNegative("daily_cap", f.DailyCap))
 }
 
 // maxFieldLength is the most that max_length can be.

@@ -47,6 +47,7 @@ type Spec struct {
 	Calendar  string   `yaml:"calendar" doc:"date: it must be a business day of this calendar. For a form's future date, by default the shop's."`
 	Area      []string `yaml:"area" doc:"address: the prefectures, cities or wards that are served."`
 	Catalogs  []string `yaml:"catalog" doc:"item, items: the catalog that it comes from, or for items several. By default, the only one."`
+	Schedule  string   `yaml:"schedule" doc:"slot: the schedule that it books. By default, the only one."`
 }
 
 // Env is what fields are checked against.

@@ -21,6 +21,7 @@ func Types() []Type {
 		addressType(),
 		itemType(),
 		itemsType(),
+		slotType(),
 	}
 }
 

@@ -91,6 +91,7 @@ type Added struct {
 	Pages        []func(pages.Views)
 	Sections     []func() console.Section
 	PrivatePaths []string
+	MakesLinks   bool
 	// Tools are those that the config's entries make, even if they are switched off.
 	Tools []string
 }

@@ -18,6 +18,8 @@ func icon(name string) (template.HTML, error) {
 		lines = "M15 6l-6 6 6 6"
 	case "calculator":
 		lines = "M5 3h14v18H5zM8.5 7.5h7M8.5 12.5v.1M12 12.5v.1M15.5 12.5v.1M8.5 16.5v.1M12 16.5v.1M15.5 16.5v.1"
+	case "calendar":
+		lines = "M4 6h16v14H4zM4 10.5h16M8.5 3.5v4M15.5 3.5v4"
 	case "chart":
 		lines = "M4 20h16M7 16v-4M12 16V5M17 16V9"
 	case "chat":

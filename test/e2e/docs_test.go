@@ -101,7 +101,7 @@ func wholeConfig(excerpt, example string) string {
 
 func docVariable(name string) string {
 	switch {
-	case strings.HasSuffix(name, "WEBHOOK"):
+	case strings.HasSuffix(name, "WEBHOOK"), strings.HasSuffix(name, "ICS"):
 		return "https://chat.example/hook"
 	case strings.HasSuffix(name, "SECRET"):
 		return "whsec_" + strings.Repeat("c2VjcmV0", 4)

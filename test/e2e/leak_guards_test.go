@@ -22,19 +22,28 @@ auth:
   keys: [{name: staff, key: a-long-key-for-the-staff, scopes: [staff]}, {name: plain, key: a-long-key-with-no-scope}]
   oidc: {issuer: ISSUER, client_id: shop, client_secret: secret}
 catalogs:
-  by_entry: {file: costs.csv, name: name, show: [cost], scope: staff}
+  by_entry: {file: costs.csv, name: name, show: [cost], minutes: minutes, scope: staff}
   by_tools: {file: costs.csv, name: name, show: [cost]}
   switched_off: {file: costs.csv, name: name, show: [cost], scope: staff, enabled: false}
 documents:
   guide: {files: [docs]}
   handbook: {files: [docs/handbook.md], scope: staff}
   manual: {files: [docs/manual.md]}
+shop: {hours: {月-日: "10:00-12:00"}}
+schedules:
+  by_entry: {staff: [zqprivateStaff], scope: staff}
+  by_tools: {}
+  open: {}
 forms:
+  book_by_entry: {fields: {start: {type: slot, schedule: by_entry}}, scope: staff}
+  book_by_tools: {fields: {start: {type: slot, schedule: by_tools}}}
+  book_item: {fields: {item: {type: item, catalog: by_entry}, start: {type: slot, schedule: open}}}
   order_by_entry: {fields: {item: {type: item, catalog: by_entry}}}
   order_by_tools: {fields: {item: {type: item, catalog: by_tools}}}
   order_switched_off: {fields: {item: {type: item, catalog: switched_off}}}
 pdf: {folder: docs/pdfs, scope: staff}
 tools:
+  find_by_tools_times: {scope: staff}
   search_by_tools: {scope: staff}
   get_by_tools: {scope: staff}
   search_manual: {scope: staff}
@@ -81,7 +90,7 @@ func openIssuer(t *testing.T) string {
 
 func newGuardedShop(t *testing.T) *shop {
 	s := newShop(t, strings.Replace(guardedConfig, "ISSUER", openIssuer(t), 1))
-	s.writeSettled("costs.csv", "name,cost\nTea zqprivateOne,zqprivateCost\nTea zqprivateTwo,zqprivateCost\nPot,zqprivateCost\n")
+	s.writeSettled("costs.csv", "name,cost,minutes\nTea zqprivateOne,zqprivateCost,5\nTea zqprivateTwo,zqprivateCost,5\nPot,zqprivateCost,77\n")
 	var picture bytes.Buffer
 	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
 	s.write("docs/pdfs/scan.png", picture.String())
@@ -142,6 +151,23 @@ func waysToDocuments(name, file, proof string) []way {
 	)
 }
 
+// waysToSchedules ask for free times, directly and through a refusal that offers some.
+func waysToSchedules() []way {
+	return slices.Concat(
+		waysToTool("find_by_entry_times", `{"date":"明日"}`, "10:30"),
+		waysToTool("find_by_tools_times", `{"date":"明日"}`, "10:30"),
+		waysToTool("book_by_tools", `{"start":"明日 9:00"}`, "10:30"),
+		waysToTool("find_open_times", `{"items":[{"id":"Tea"}]}`, privateMark),
+		waysToTool("find_open_times", `{"items":[{"id":"Pot"}]}`, "last_date"),
+		[]way{
+			wayOverMCP("tools/list", "{}", "zqprivateStaff"),
+			{http.MethodGet, "/tools/move_request", "", ""},
+			{http.MethodGet, "/tools/book_by_entry", "", ""},
+			{http.MethodGet, "/calendars/by_entry/.ics", "", ""},
+		},
+	)
+}
+
 func waysToGuardedThings() []way {
 	ways := []way{
 		wayOverMCP("resources/list", "{}", privateMark),
@@ -173,6 +199,7 @@ func waysToGuardedThings() []way {
 	ways = append(ways, waysToDocuments("handbook", "handbook.md", privateMark)...)
 	ways = append(ways, waysToDocuments("manual", "manual.md", privateMark)...)
 	ways = append(ways, waysToDocuments("guide", "docs/rota.txt", "")...)
+	ways = append(ways, waysToSchedules()...)
 	ways = append(ways, waysToCatalog("by_entry", true)...)
 	ways = append(ways, waysToCatalog("by_tools", true)...)
 	return append(ways, waysToCatalog("switched_off", false)...)
@@ -197,6 +224,7 @@ func TestNoWayLeadsRoundAGuard(t *testing.T) {
 	for _, catalog := range []string{"by_entry", "by_tools", "switched_off"} {
 		holds(t, srv.postPage("/tools/order_"+catalog, words{"item": "Pot"}).body, "!"+privateMark)
 	}
+	holds(t, srv.page("/tools/book_by_tools").body, `name="start"`, "!10:30")
 	holds(t, srv.rpc("resources/read", `{"uri":"madoguchi://resources/docs/hours.txt"}`).body, "open daily")
 	holds(t, srv.call("search_guide", `{"query":"open"}`).body, "open daily")
 

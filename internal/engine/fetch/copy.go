@@ -138,7 +138,7 @@ func (c *Copy) fetch(ctx context.Context, path string, draft *os.File) (State, e
 		defer draft.Close()
 	}
 	started, hash := time.Now(), sha256.New()
-	out := bufio.NewWriter(&bounded{w: io.MultiWriter(target, hash), most: c.MaxSize})
+	out := bufio.NewWriter(Limit(io.MultiWriter(target, hash), c.MaxSize))
 	if err := cmp.Or(c.Fetch(ctx, out), out.Flush()); err != nil {
 		return State{}, err
 	}
@@ -162,7 +162,9 @@ func (c *Copy) save(path string, state State) {
 	c.inMemory.Store(&state)
 }
 
-// bounded fails once more than most bytes are written.
+// Limit returns a writer that fails once more than most bytes are written.
+func Limit(w io.Writer, most int64) io.Writer { return &bounded{w: w, most: most} }
+
 type bounded struct {
 	w             io.Writer
 	most, written int64

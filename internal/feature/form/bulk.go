@@ -61,7 +61,7 @@ func inboxQuery(status Status, s search, page int) string {
 func (v *visit) search() (search, Filter, error) {
 	s := search{strings.TrimSpace(v.Value("containing")), v.Value("since"), v.Value("until")}
 	filter := Filter{Status: Status(v.Value("status")), Containing: s.Containing}
-	if !slices.Contains(Statuses(), filter.Status) {
+	if !slices.Contains(Statuses(), filter.Status) && filter.Status != StatusCancelled {
 		filter.Status = StatusNew
 	}
 	if err := filter.SetPeriod(s.Since, s.Until); err != nil {

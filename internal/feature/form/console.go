@@ -88,6 +88,7 @@ func (f *Forms) actionNames() map[string]bilingual.Text {
 		"note":   {EN: "Note saved", JA: "メモを保存"},
 		"erase":  {EN: "Personal data erased", JA: "個人情報を消去"},
 		"expire": {EN: "Personal data expired", JA: "保存期限により個人情報を消去"},
+		"cancel": {EN: "Request cancelled", JA: "依頼をキャンセル"},
 		"retry":  {EN: "Notifications retried", JA: "通知を再送"},
 		"pause":  {EN: "Requests paused", JA: "受付を停止"},
 		"resume": {EN: "Requests resumed", JA: "受付を再開"},

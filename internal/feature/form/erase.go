@@ -94,10 +94,10 @@ func (Part) Erase(ctx context.Context, s *store.Store, by store.Actor, who strin
 	return eraseWhere(ctx, s, by, "erase", isPersonal, ofPerson, who)
 }
 
-const expired = `reached_at <= $1 AND erased_at IS NULL`
+const expired = `reached_at <= $1 AND erased_at IS NULL AND (keep_until IS NULL OR keep_until <= $1)`
 
-// Clean erases the requests that reached the owner longer ago than the retention
-// period, and forgets the sources of other days.
+// Clean erases the requests that reached the owner, and whose booked time ended,
+// longer ago than the retention period. It forgets the sources of other days.
 func (Part) Clean(ctx context.Context, s *store.Store) error {
 	if _, err := s.Exec(ctx, `DELETE FROM form_sources WHERE day <> $1`, today(s)); err != nil {
 		return err

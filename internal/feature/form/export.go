@@ -87,6 +87,6 @@ func literal(text string) string {
 // StatusName returns a status as the owner reads it.
 func StatusName(status Status, lang madoguchi.Language) string {
 	return lang.Pick(string(status), map[Status]string{
-		StatusNew: "新規", StatusContacted: "連絡済み", StatusDone: "完了", StatusSpam: "迷惑",
+		StatusNew: "新規", StatusContacted: "連絡済み", StatusDone: "完了", StatusSpam: "迷惑", StatusCancelled: "キャンセル",
 	}[status])
 }

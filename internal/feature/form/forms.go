@@ -7,7 +7,8 @@
 // singly or in a digest (sources.go, digest.go). The owner works through requests
 // in the console (inbox.go) or with commands, until their personal answers are
 // erased by hand or by age (erase.go). Other features take part in a form through
-// a [Step].
+// a [Step]. A request can be cancelled or moved (change.go), also by the customer
+// who holds its key (keys.go).
 package form
 
 import (
@@ -30,9 +31,11 @@ type Forms struct {
 	outbox *outbox.Outbox
 
 	// These are filled in during the features' setup.
-	sources  Sources
-	catalogs *catalog.Set
-	steps    map[string][]Step // by form
+	sources     Sources
+	catalogs    *catalog.Set
+	steps       map[string][]Step // by form
+	releases    []Release
+	pageAddress func(ctx context.Context, form string) string
 }
 
 // New adds the forms' targets and notices to an outbox. It opens and sends nothing.
@@ -40,6 +43,7 @@ type Forms struct {
 func New(cfg *config.Config, st *store.Store, out *outbox.Outbox) (*Forms, error) {
 	f := &Forms{cfg: cfg, lang: cfg.Language, store: st, outbox: out, steps: map[string][]Step{}}
 	out.Handle(requestNotice, f.composeRequest)
+	out.Handle(changeNotice, f.composeChange)
 	out.Handle(digestNotice, f.composeDigest)
 	for _, entry := range cfg.Forms {
 		if err := out.AddList(entry.Key, entry.Notify); err != nil {
@@ -72,6 +76,17 @@ func (f *Forms) SetPaused(ctx context.Context, by store.Actor, paused bool) erro
 		}
 		return f.store.Audit(ctx, by, action, "")
 	})
+}
+
+// CheckPause returns the refusal for a customer while a form is paused.
+func (f *Forms) CheckPause(ctx context.Context, form *config.Form) error {
+	paused, err := f.pausedByOwner(ctx)
+	if paused || form.Paused || f.PausedByFile() {
+		return f.lang.Errorf(madoguchi.Unavailable,
+			"Sorry, we are not taking requests just now, so nothing was sent. Please try another day, or contact the shop directly.",
+			"申し訳ありませんが、現在は受付を停止しているため、送信していません。日を改めるか、お店に直接ご連絡ください。")
+	}
+	return err
 }
 
 // pausedByOwner reports what SetPaused last set.

@@ -90,6 +90,12 @@ func (f *Forms) viewOf(r Request, undelivered Undelivered) requestView {
 	return view
 }
 
+// Summary returns the customer's name, or else the form's title, and a line of the other answers.
+func (f *Forms) Summary(r Request) (heading, rest string) {
+	view := f.viewOf(r, nil)
+	return view.Heading, view.Summary
+}
+
 func (f *Forms) formTitle(name string) string {
 	if entry := f.cfg.Forms.Get(name); entry != nil {
 		return cmp.Or(entry.Title, name)
@@ -109,6 +115,9 @@ func (v *visit) inbox() error {
 	page := inboxPage{Status: filter.Status, Search: typed, Found: counts[filter.Status], ConfigProblem: v.ConfigProblem()}
 	for _, status := range Statuses() {
 		page.Tabs, page.Total = append(page.Tabs, statusTab{status, counts[status]}), page.Total+counts[status]
+	}
+	if cancelled := counts[StatusCancelled]; cancelled > 0 {
+		page.Tabs, page.Total = append(page.Tabs, statusTab{StatusCancelled, cancelled}), page.Total+cancelled
 	}
 	if err := v.listRequests(&page, filter); err != nil {
 		return err

@@ -15,7 +15,7 @@ func (f *Forms) view(entry config.Form, catalogs *catalog.Set) pages.View {
 	t := &tool{Forms: f, form: entry}
 	view := pages.View{
 		Icon: "mail", Featured: true, ForAssistants: true,
-		Boxes: map[string]func(*pages.Visit, *pages.Control){}, Preview: t.showPreview, Receipt: t.showReceipt,
+		Boxes: map[string]func(*pages.Visit, *pages.Control){}, Preview: t.showPreview, Receipt: t.showReceipt, Link: linkOf,
 	}
 	for _, field := range entry.Fields {
 		if field.Type == "item" {
@@ -48,8 +48,17 @@ func (t *tool) showPreview(v *pages.Visit, preview madoguchi.Preview) []pages.Pa
 	return passages
 }
 
-func (t *tool) showReceipt(result jsontext.Value) (number, message string) {
+func linkOf(result jsontext.Value) string {
 	var r receipt
 	_ = json.Unmarshal(result, &r) // submit encoded it
+	return r.Link
+}
+
+func (t *tool) showReceipt(result jsontext.Value) (number, message string) {
+	var r receipt
+	_ = json.Unmarshal(result, &r)        // submit encoded it
+	if r.Repeated || r.RequestKey != "" { // it says more than the number
+		return r.Receipt, r.Message
+	}
 	return r.Receipt, t.form.Reply
 }

@@ -117,6 +117,8 @@ type Record struct {
 	Reached time.Time                 `json:"reached_owner_at,omitzero"`
 	Erased  time.Time                 `json:"erased_at,omitzero"`
 
+	MovedFrom string `json:"moved_from,omitzero"` // only in the notice of a move
+
 	Undelivered []undeliveredRecord `json:"undelivered,omitempty"`
 }
 

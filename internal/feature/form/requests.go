@@ -28,9 +28,11 @@ const (
 	StatusContacted Status = "contacted"
 	StatusDone      Status = "done"
 	StatusSpam      Status = "spam"
+	// StatusCancelled is set only by [Forms.Cancel], and never changes.
+	StatusCancelled Status = "cancelled"
 )
 
-// Statuses lists every status, in the order of an inbox.
+// Statuses lists those that the owner can give, in the order of an inbox.
 func Statuses() []Status { return []Status{StatusNew, StatusContacted, StatusDone, StatusSpam} }
 
 // An Answer is one field of a request. It describes itself, so that it can be
@@ -167,12 +169,13 @@ func (f *Forms) countRequests(ctx context.Context) (map[Status]int, error) {
 const writeBatch = 200
 
 // Mark gives requests one of Statuses. That shows they have reached the owner, so
-// their retention period starts if it had not.
+// their retention period starts if it had not. Spam gives back what it took, such as
+// a booked time, for good. A cancelled request stays cancelled.
 func (f *Forms) Mark(ctx context.Context, by store.Actor, status Status, requests ...Request) error {
 	for batch := range slices.Chunk(requests, writeBatch) {
 		err := f.store.Transact(ctx, func(ctx context.Context) error {
 			for _, r := range batch {
-				if err := change(ctx, f.store, by, "mark "+string(status), r.Receipt, `status = $2`, string(status)); err != nil {
+				if err := f.markOne(ctx, by, status, r.Receipt); err != nil {
 					return err
 				}
 			}
@@ -183,6 +186,18 @@ func (f *Forms) Mark(ctx context.Context, by store.Actor, status Status, request
 		}
 	}
 	return nil
+}
+
+func (f *Forms) markOne(ctx context.Context, by store.Actor, status Status, receipt string) error {
+	assignments := `status = CASE status WHEN 'cancelled' THEN status ELSE $2 END`
+	if status == StatusSpam {
+		if err := f.release(ctx, receipt); err != nil {
+			return err
+		}
+		// Its time is free again, so its answers are no longer a repeat of anything.
+		assignments += `, fingerprint = CASE WHEN keep_until IS NULL THEN fingerprint END, keep_until = NULL`
+	}
+	return change(ctx, f.store, by, "mark "+string(status), receipt, assignments, string(status))
 }
 
 // setReached starts the retention period of those requests whose period has not begun.

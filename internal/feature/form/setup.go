@@ -24,6 +24,7 @@ func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar,
 	b.Health(f.examineDeliveries)
 	b.Health(func(ctx context.Context, r *check.Report) { f.examineForms(ctx, r, b.Mode) })
 	b.Console(f.inboxSection)
+	f.pageAddress = publicAddress(b)
 	f.sources, f.catalogs = Sources{Calendars: calendars, ShopDays: shopDays, Quote: quoteFrom(catalogs), Offer: catalogs.Offer}, catalogs
 	return f, nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/madoguchi-mcp/madoguchi"
+	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
@@ -12,8 +14,10 @@ import (
 // What a step works out, it adds to the submission as an [Answer] that is Derived.
 // The preview, the notices, the console and the export then show it like any other.
 type Step struct {
-	// Arguments are taken after the form's own fields.
+	// Arguments are taken besides the form's own fields. They stand before the field
+	// named Before, or else last.
 	Arguments []madoguchi.Field
+	Before    string
 	// Prepare runs once the fields are answered: for the preview, and again on
 	// confirming. It is outside any transaction, and writes nothing to the store.
 	// It may add Answers, Notes and Claims. A *madoguchi.Error goes to the customer.
@@ -35,6 +39,12 @@ type Claim interface {
 // AddStep adds a step to the named form. Steps run in the order in which they were
 // added. Call it before [Forms.AddTools].
 func (f *Forms) AddStep(form string, step Step) { f.steps[form] = append(f.steps[form], step) }
+
+// Field returns one field of a form, for a tool that takes the same argument.
+func (f *Forms) Field(declared config.FormField) (*field.Field, error) {
+	q, err := newQuestion(declared, f.lang, f.sources)
+	return q.Field, err
+}
 
 // checkClaims returns the first refusal of a submission's claims.
 func (sub *Submission) checkClaims(ctx context.Context) error {

@@ -23,11 +23,8 @@ import (
 // span over which a customer's requests are counted.
 const repeatWindow = 24 * time.Hour
 
-// Reasons for which a request is refused. See also tooFastError.
-var (
-	errPaused       = errors.New("requests are paused")
-	errContactLimit = errors.New("too many requests from one customer")
-)
+// errContactLimit is a reason for which a request is refused. See also tooFastError.
+var errContactLimit = errors.New("too many requests from one customer")
 
 // A Submission is a request on its way in.
 type Submission struct {
@@ -36,13 +33,18 @@ type Submission struct {
 	Answers []Answer
 	Notes   []string // sentences for the preview
 	Claims  []Claim
+	Reply   string // a sentence for the receipt
+	// KeepUntil, if not zero, is the earliest start of its retention period.
+	KeepUntil time.Time
+	// ByOwner says that the owner typed it in, so no pause or limit refuses it.
+	ByOwner bool
 
 	source   source
 	repeated bool // an identical request is stored already
 }
 
-// contacts returns its phone numbers and mail addresses, each in one spelling.
-func (sub *Submission) contacts() (contacts []string) {
+// Contacts returns its phone numbers and mail addresses, each in one spelling.
+func (sub *Submission) Contacts() (contacts []string) {
 	for _, a := range sub.Answers {
 		if field.TypeOf(a.Type).Contact {
 			contact, _ := field.ContactKey(a.Value)
@@ -85,12 +87,11 @@ func (f *Forms) admit(ctx context.Context, sub *Submission) (earlier string, err
 	if !errors.Is(err, sql.ErrNoRows) {
 		return earlier, err
 	}
-	paused, err := f.pausedByOwner(ctx)
-	if err != nil {
-		return "", err
+	if sub.ByOwner {
+		return "", nil
 	}
-	if paused || sub.Form.Paused || f.PausedByFile() {
-		return "", errPaused
+	if err := f.CheckPause(ctx, sub.Form); err != nil {
+		return "", err
 	}
 	if err := f.checkContacts(ctx, sub, since); err != nil {
 		return "", err
@@ -102,7 +103,7 @@ func (f *Forms) checkContacts(ctx context.Context, sub *Submission, since int64)
 	if sub.Form.PerCustomer == 0 {
 		return nil
 	}
-	for _, contact := range sub.contacts() {
+	for _, contact := range sub.Contacts() {
 		var recent int
 		err := f.store.Scan(ctx, `SELECT count(*) FROM request_contacts CROSS JOIN requests
 			WHERE contact = $1 AND requests.receipt = request_contacts.receipt AND form = $2 AND created_at > $3`,
@@ -165,12 +166,14 @@ func (f *Forms) insert(ctx context.Context, sub *Submission, receipt string) err
 		}
 		notice = noticeOfDigest(form, digest)
 	}
-	_, err = f.store.Exec(ctx, `INSERT INTO requests (receipt, form, created_at, status, answers, note, fingerprint, digest)
-		VALUES ($1, $2, $3, 'new', $4, '', $5, nullif($6, ''))`, receipt, form, f.store.Now().UnixMicro(), answers, sub.fingerprint(), digest)
+	keepUntil := sql.NullInt64{Int64: sub.KeepUntil.UnixMicro(), Valid: !sub.KeepUntil.IsZero()}
+	_, err = f.store.Exec(ctx, `INSERT INTO requests (receipt, form, created_at, status, answers, note, fingerprint, digest, keep_until)
+		VALUES ($1, $2, $3, 'new', $4, '', $5, nullif($6, ''), $7)`,
+		receipt, form, f.store.Now().UnixMicro(), answers, sub.fingerprint(), digest, keepUntil)
 	if err != nil {
 		return err
 	}
-	for _, contact := range sub.contacts() {
+	for _, contact := range sub.Contacts() {
 		_, err := f.store.Exec(ctx, `INSERT INTO request_contacts (receipt, contact) VALUES ($1, $2) ON CONFLICT DO NOTHING`, receipt, contact)
 		if err != nil {
 			return err

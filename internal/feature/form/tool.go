@@ -23,7 +23,9 @@ type receipt struct {
 	Receipt string `json:"receipt" jsonschema:"The number to give the customer."`
 	Message string `json:"message"`
 
-	Repeated bool `json:"repeated,omitzero" jsonschema:"The same request was stored before, so nothing new was."`
+	Repeated   bool   `json:"repeated,omitzero" jsonschema:"The same request was stored before, so nothing new was."`
+	RequestKey string `json:"request_key,omitzero" jsonschema:"The customer's secret, with which get_request shows the request."`
+	Link       string `json:"link,omitzero" jsonschema:"The customer's own page, on which to see, change or cancel it."`
 }
 
 type tool struct {
@@ -45,7 +47,11 @@ func (f *Forms) AddTool(server *madoguchi.Server, form config.Form, sources Sour
 		t.questions, arguments = append(t.questions, q), append(arguments, q.Argument())
 	}
 	for _, step := range f.steps[form.Key] {
-		arguments = append(arguments, step.Arguments...)
+		position := slices.IndexFunc(arguments, func(argument madoguchi.Field) bool { return argument.Name == step.Before })
+		if position < 0 {
+			position = len(arguments)
+		}
+		arguments = slices.Insert(arguments, position, step.Arguments...)
 	}
 	return form.Wrap(madoguchi.AddDynamicTool(server, madoguchi.Tool{
 		Name:  form.Key,
@@ -140,7 +146,13 @@ func (t *tool) previewNotes(sub *Submission) []string {
 			personal = append(personal, a.Label)
 		}
 	}
-	if personal != nil {
+	if personal != nil && !sub.KeepUntil.IsZero() {
+		notes = append(notes, t.lang.Sprintf(
+			"Your personal details (%s) are erased from this server %s after the booking, once the shop has been notified of it. "+
+				"The shop keeps its own copy of a notification.",
+			"個人情報（%s）は、お店に通知が届いていれば、ご予約の %s後にこのサーバーから消去されます。お店に届いた通知は、お店が管理します。",
+			strings.Join(personal, t.lang.Pick(", ", "、")), period(t.cfg.Retention)))
+	} else if personal != nil {
 		notes = append(notes, t.lang.Sprintf(
 			"Your personal details (%s) are erased from this server %s after the shop is first notified of the request or marks it, "+
 				"and kept until then. The shop keeps its own copy of a notification.",
@@ -170,11 +182,16 @@ func (t *tool) submit(ctx context.Context, _ madoguchi.Args) (receipt, error) {
 		return receipt{}, t.refusal(err)
 	}
 	message := t.lang.Sprintf("Your request has been received. Its receipt number is %s.", "ご依頼を受け付けました。受付番号は %s です。", number)
+	message = strings.TrimSpace(message + " " + sub.Reply)
 	if sub.repeated {
 		message = t.lang.Sprintf("The same request was received before, so nothing new was stored. Its receipt number is %s.",
 			"同じ内容のご依頼をすでに受け付けているため、新しい依頼は登録していません。受付番号は %s です。", number)
 	}
-	return receipt{Status: "submitted", Receipt: number, Message: strings.TrimSpace(message + " " + t.form.Reply), Repeated: sub.repeated}, nil
+	result := receipt{Status: "submitted", Receipt: number, Message: strings.TrimSpace(message + " " + t.form.Reply), Repeated: sub.repeated}
+	if err := t.addKey(ctx, &result); err != nil {
+		return receipt{}, t.refusal(err)
+	}
+	return result, nil
 }
 
 // refusal words an error of admit or Submit for the customer.
@@ -190,12 +207,7 @@ func (t *tool) refusal(err error) error {
 		refusal.RetryAfter = time.Duration(minutes) * time.Minute
 		return refusal
 	}
-	switch {
-	case errors.Is(err, errPaused):
-		return t.lang.Errorf(madoguchi.Unavailable,
-			"Sorry, we are not taking requests just now, so nothing was sent. Please try another day, or contact the shop directly.",
-			"申し訳ありませんが、現在は受付を停止しているため、送信していません。日を改めるか、お店に直接ご連絡ください。")
-	case errors.Is(err, errContactLimit):
+	if errors.Is(err, errContactLimit) {
 		return t.lang.Errorf(madoguchi.RateLimited,
 			"This phone number or mail address has reached its limit of requests for 24 hours, so nothing was sent. Please wait for the shop's reply, or contact it directly.",
 			"この電話番号またはメールアドレスからのご依頼が 24 時間の上限に達したため、送信していません。お店からの連絡をお待ちいただくか、直接ご連絡ください。")

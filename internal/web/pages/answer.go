@@ -24,7 +24,7 @@ type answer struct {
 	Files            []download
 	Cut, Nothing     bool
 
-	Receipt, Message string // of a request that was stored
+	Receipt, Message, Link string // of a request that was stored
 }
 
 // A Fact is one member of a result. One of the last four is set.
@@ -58,6 +58,9 @@ func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arg
 	root, a, view := nodeOf(result.Structured), &answer{}, p.Views.of(tool)
 	if view.Receipt != nil {
 		a.Receipt, a.Message = view.Receipt(result.Structured)
+		if view.Link != nil {
+			a.Link = view.Link(result.Structured)
+		}
 		return a
 	}
 	a.Cut = root.member("truncated").kind == 't'

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"html/template"
 	"net/url"
 	"slices"
 	"strconv"
@@ -34,6 +35,8 @@ type Control struct {
 
 	Uploads []string // files from the device, in base64
 	Several bool     // it takes a list of files
+
+	HTML template.HTML // if not empty, it is shown in place of the control
 
 	field *madoguchi.Field
 }

@@ -44,7 +44,7 @@ func (p *pages) home(v *Visit) {
 			page.Below = append(page.Below, view.Home(v))
 		case view.Home != nil:
 			page.Parts = append(page.Parts, view.Home(v))
-		case view.Page != nil:
+		case view.Page != nil, view.Unlisted:
 		case view.Featured:
 			page.Featured = append(page.Featured, p.CardOf(tool))
 		default:

@@ -10,6 +10,7 @@ import (
 	"net/url"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
@@ -68,6 +69,11 @@ type Visit struct {
 	formToken   string     // of a visitor who is signed in
 	uploadLimit int64      // for a form with files
 	posted      url.Values // once readForm has read them
+
+	// These are for a View's Boxes: the form's arguments as it is filled in, and the
+	// value of the ShowButton that was pressed.
+	Filled jsontext.Value
+	Shown  string
 }
 
 func (p *pages) handle(mux *http.ServeMux, pattern string, serve func(*Visit)) {
@@ -156,7 +162,12 @@ func Link(tool string, arguments url.Values) string {
 // Read calls a tool that the visitor may use, and decodes its result. Only a call
 // that the visitor asked for uses up their allowance; the others count as typing.
 func Read[T any](v *Visit, tool string, arguments url.Values, asked bool) (result T, failure *madoguchi.Error) {
-	reply, failure := v.call(madoguchi.Request{Name: tool, Arguments: v.listing.Tool(tool).ArgumentsFromText(arguments)}, callmode.Mode{TypeAhead: !asked})
+	return ReadJSON[T](v, tool, v.listing.Tool(tool).ArgumentsFromText(arguments), asked)
+}
+
+// ReadJSON is Read for arguments that are JSON already.
+func ReadJSON[T any](v *Visit, tool string, arguments jsontext.Value, asked bool) (result T, failure *madoguchi.Error) {
+	reply, failure := v.call(madoguchi.Request{Name: tool, Arguments: arguments}, callmode.Mode{TypeAhead: !asked})
 	if failure != nil {
 		return result, failure
 	}

@@ -20,6 +20,8 @@ import (
 const (
 	editButton  = ":edit" // shows the form again; its value names a box to empty
 	jobArgument = ":job"
+	// ShowButton shows the form again, and passes its value to the boxes as Visit.Shown.
+	ShowButton = ":show"
 )
 
 // unfolded is how many of a calculator's arguments are shown before "More options".
@@ -79,7 +81,7 @@ func (p *pages) submit(v *Visit, tool *madoguchi.ToolInfo) {
 		page(v, values)
 		return
 	}
-	if values.Has(editButton) {
+	if v.Shown = values.Get(ShowButton); values.Has(editButton) || values.Has(ShowButton) {
 		values.Del(values.Get(editButton))
 		p.renderForm(v, p.newForm(tool, values, true), nil)
 		return
@@ -136,6 +138,7 @@ func (p *pages) renderForm(v *Visit, f *form, failure *madoguchi.Error) {
 	if failure != nil {
 		p.blame(f, failure)
 	}
+	v.Filled = f.root.appendArgument(nil)
 	for i, c := range f.root.Members {
 		if help := p.Views.of(f.tool).Boxes[c.Name]; help != nil {
 			help(v, c)

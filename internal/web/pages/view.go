@@ -13,6 +13,7 @@ import (
 // is a form made from its declaration, and the first page links to it.
 type View struct {
 	Icon     string // of its link; see web/icons.go
+	Unlisted bool   // the first page has no link to it
 	Featured bool   // its link is at the top of the first page
 	// ForAssistants hides the descriptions of the tool and its arguments. They say
 	// when to call it and what to ask, often in English on a Japanese site.
@@ -37,6 +38,8 @@ type View struct {
 	Preview func(*Visit, madoguchi.Preview) []Passage
 	// Receipt replaces the layout of a result by a number and a message.
 	Receipt func(result jsontext.Value) (number, message string)
+	// Link returns where the visitor can come back to a result, or "". It goes with Receipt.
+	Link func(result jsontext.Value) string
 }
 
 // Views are by the name of a tool, or for all other tools of a category.

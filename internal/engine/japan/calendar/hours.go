@@ -58,6 +58,16 @@ func (c *Calendar) Hours(day date.Date) []Span {
 	return c.week.usual() // the calendar has opened a day that is closed in other weeks
 }
 
+// HasSpecialHours reports whether the calendar gives a date hours of its own.
+func (c *Calendar) HasSpecialHours(day date.Date) bool {
+	for _, special := range c.special {
+		if special.dates.has(day) {
+			return true
+		}
+	}
+	return false
+}
+
 // UsualHours returns the week's hours for a kind of day, unless the calendar
 // closes every such day.
 func (c *Calendar) UsualHours(kind DayKind) []Span {
