@@ -68,7 +68,10 @@ func (o *ownerCommand) markByReceipt(receipts []string, status form.Status) (err
 		return err
 	}
 	for _, r := range requests {
-		o.Println(r.Receipt, form.StatusName(status, o.language))
+		if r.Status != form.StatusCancelled { // which is final
+			r.Status = status
+		}
+		o.Println(r.Receipt, form.StatusName(r.Status, o.language))
 	}
 	return nil
 }

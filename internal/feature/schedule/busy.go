@@ -2,9 +2,9 @@ package schedule
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -113,7 +113,7 @@ func (c *busyCalendar) current(ctx context.Context) (*busyList, error) {
 		problem = bilingual.Error("%s", "%s", state.Problem)
 	}
 	if state.Succeeded.IsZero() {
-		return nil, errors.Join(problem, ctx.Err())
+		return nil, cmp.Or(problem, bilingual.Error("it has not been read yet", "まだ読み込んでいません"))
 	}
 	if list := c.read.Load(); list != nil && list.digest == state.Digest {
 		return list, problem

@@ -133,6 +133,9 @@ func (m *Move) Describe() string {
 // Do makes the move, all or nothing, so one that fails keeps the old time.
 func (m *Move) Do(ctx context.Context, by store.Actor) (*Booking, error) {
 	s, moved := m.schedule, m.booking
+	if moved.State == NoShow { // they are expected again
+		moved.State = Booked
+	}
 	return &moved, s.store.Transact(ctx, func(ctx context.Context) error {
 		if err := s.take(ctx, &moved, m.wish, m.start, m.busy, "start"); err != nil {
 			return err

@@ -130,7 +130,8 @@ func (v *visit) moveBooking() error {
 	}
 	b := v.booking
 	wish, start, busy, err := v.wish()
-	if wish.Party, wish.Prefer = b.Party, b.Staff; err == nil {
+	wish.Party, wish.Prefer = b.Party, b.Staff
+	if err == nil {
 		_, err = (&Move{v.schedule, *b, start, wish, busy}).Do(v.Ctx, v.Actor)
 	}
 	if problem := v.problem(err); problem != "" {

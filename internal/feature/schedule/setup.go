@@ -108,8 +108,10 @@ func rulesOf(entry *config.Schedule, holidays calendar.Holidays, shopDays *calen
 	if err != nil {
 		return rules, err
 	}
-	if rules.Hours = shopDays.Hours; week != nil {
+	if week != nil {
 		rules.Hours = ownHours(calendar.AlwaysOpen(holidays).WithWeek(week), shopDays)
+	} else {
+		rules.Hours = shopDays.Hours // the config's checks have made sure that the shop has some
 	}
 	for _, staff := range entry.Staff {
 		days, err := staff.Days(holidays)
