@@ -186,10 +186,13 @@ func (v *visit) addAlias() error {
 	if err := v.overlay.store.addAlias(v.Ctx, v.Actor, alias); err != nil {
 		return err
 	}
-	if _, err := v.takeEffect(s); err != nil {
+	status, err := v.takeEffect(s)
+	if err != nil {
 		return err
 	}
-	if !v.finds(s, alias) {
+	// An index that outlasts the page's wait says nothing against the alias.
+	stillIndexing := status.Problem != nil && s.update.running()
+	if !stillIndexing && !v.finds(s, alias) {
 		return v.retract(s, alias)
 	}
 	if err := v.Activity.ForgetMiss(v.Ctx, s.Name, v.Value("miss")); err != nil {
