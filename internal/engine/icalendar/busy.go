@@ -147,8 +147,17 @@ func (r *reader) addDates(event *ics.VEvent, usual time.Duration, add func(time.
 	return nil
 }
 
+func errBadRule() error {
+	return bilingual.Error("its rule for repeating is not understood", "繰り返しの規則を解釈できません")
+}
+
 // expand calls add with each later start of a rule, in the zone of the first.
-func (r *reader) expand(text string, first time.Time, add func(time.Time)) error {
+func (r *reader) expand(text string, first time.Time, add func(time.Time)) (err error) {
+	defer func() {
+		if recover() != nil { // the library panics at such rules as the 53rd Monday of a month
+			err = errBadRule()
+		}
+	}()
 	text = strings.Trim(strings.ToUpper(text), "; ")
 	option, err := rrule.StrToROptionInLocation(text, first.Location())
 	var rule *rrule.RRule
@@ -166,7 +175,7 @@ func (r *reader) expand(text string, first time.Time, add func(time.Time)) error
 		}
 	}
 	if err != nil {
-		return bilingual.Error("its rule for repeating is not understood", "繰り返しの規則を解釈できません")
+		return errBadRule()
 	}
 	next := rule.Iterator()
 	for start, ok := next(); ok && start.Before(r.To); start, ok = next() {

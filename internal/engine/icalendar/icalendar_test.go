@@ -91,6 +91,7 @@ func TestWhatCannotBeReadIsNotFree(t *testing.T) {
 		nil, []byte("<html>"), bytes.TrimSuffix(file(start+"DURATION:PT1H"), []byte("END:VCALENDAR\r\n")),
 		file(start + "RRULE:FREQ=SOMETIMES"), file(start + "RRULE:FREQ=HOURLY;INTERVAL=2;BYHOUR=1"), file(start + "DURATION:P1Y"),
 		file("DTSTART:20200302T100000|RRULE:FREQ=SECONDLY"), file("DTSTART;TZID=Nowhere:20270302T100000"), file("DTSTART:soon"),
+		file("DTSTART:20261202T100000|RRULE:FREQ=MONTHLY;BYDAY=53MO"),
 	} {
 		if got := read(data, options()); !strings.HasPrefix(got, "error") || strings.Contains(got, "secret") {
 			t.Errorf("%s\ngave %.200q", data, got)
