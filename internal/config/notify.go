@@ -2,6 +2,7 @@ package config
 
 import (
 	"net/mail"
+	"strings"
 )
 
 // Notify is one target of notifications.
@@ -11,16 +12,65 @@ type Notify struct {
 	Webhook string `yaml:"webhook" doc:"A URL to post to."`
 	Format  string `yaml:"format" enum:"json,slack,discord,google_chat" doc:"The webhook's kind. By default, known from its host."`
 	Secret  string `yaml:"secret" doc:"Signs a json webhook. By default, the one that 'madoguchi requests secret' prints."`
+
+	LINE     *LINE     `yaml:"line" doc:"A user or group on LINE, written to from an Official Account."`
+	Chatwork *Chatwork `yaml:"chatwork" doc:"A room on Chatwork."`
 }
 
 func (n *Notify) validate(*Config) error {
-	if err := n.needsOneOf("mail", "webhook"); err != nil || n.Has("webhook") {
+	if err := n.needsOneOf("mail", "webhook", "line", "chatwork"); err != nil || n.Has("webhook") {
 		return err
 	}
 	if n.Has("format") || n.Has("secret") {
 		return n.Errorf("format and secret are for a webhook", "format と secret は webhook 用です")
 	}
+	if n.LINE != nil || n.Chatwork != nil {
+		return nil
+	}
 	return n.checkMailAddress("mail", n.Mail)
+}
+
+// LINE is a recipient of LINE's Messaging API.
+type LINE struct {
+	Place
+	Token string `yaml:"token,required" doc:"The channel access token."`
+	To    string `yaml:"to,required" doc:"'Your user ID' in the channel's basic settings, or a group's id."`
+	URL   string `yaml:"url" default:"https://api.line.me" doc:"The API's address, to go through a proxy or to a mock."`
+}
+
+func (l *LINE) validate(*Config) error {
+	const digits = 32
+	if len(l.To) != 1+digits || !strings.Contains("UCR", l.To[:1]) || strings.Trim(l.To[1:], "0123456789abcdef") != "" {
+		return l.At("to").Errorf("this is not a LINE ID, but U and 32 letters and digits: 'Your user ID' in the channel's basic settings",
+			"LINE ID ではなく、チャネル基本設定の「あなたのユーザーID」（U と 32 桁の英数字）を書いてください")
+	}
+	return l.checkService(l.Token, l.URL)
+}
+
+// Chatwork is a room on Chatwork.
+type Chatwork struct {
+	Place
+	Token string `yaml:"token,required" doc:"The API token of an account that is in the room."`
+	Room  string `yaml:"room,required" doc:"The room's id: the digits after #!rid in its address."`
+	URL   string `yaml:"url" default:"https://api.chatwork.com" doc:"The API's address, to go through a proxy or to a mock."`
+}
+
+func (c *Chatwork) validate(*Config) error {
+	if c.Room == "" || strings.Trim(c.Room, "0123456789") != "" {
+		return c.At("room").Errorf("write the digits after #!rid in the room's address", "ルームのアドレスの #!rid に続く数字を書いてください")
+	}
+	return c.checkService(c.Token, c.URL)
+}
+
+// checkService quotes neither the token nor the address.
+func (p Place) checkService(token, address string) error {
+	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return p.At("token").Errorf("paste the token alone, with no spaces", "トークンだけを、空白を入れずに貼り付けてください")
+	}
+	if u, err := ParseWebAddress(address); err != nil || !IsSafeAddress(u) {
+		return p.At("url").Errorf("give an address that starts with https://", "https:// で始まるアドレスを書いてください")
+	}
+	return nil
 }
 
 // Mail says how mail is sent.

@@ -55,8 +55,15 @@ func indexOf(targets []notify.Target, name string) int {
 
 // newTarget has a case for each channel.
 func (o *Outbox) newTarget(entry config.Notify) (notify.Target, error) {
-	if entry.Has("mail") {
+	switch {
+	case entry.Has("mail"):
 		return notify.Mail{To: entry.Mail, Server: o.mailServer()}, nil
+	case entry.LINE != nil:
+		line, err := notify.NewLINE(entry.LINE.URL, entry.LINE.Token, entry.LINE.To)
+		return line, entry.LINE.Explain(err)
+	case entry.Chatwork != nil:
+		room, err := notify.NewChatwork(entry.Chatwork.URL, entry.Chatwork.Token, entry.Chatwork.Room)
+		return room, entry.Chatwork.Explain(err)
 	}
 	secret := o.WebhookSecret
 	if entry.Secret != "" {

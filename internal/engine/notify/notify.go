@@ -1,6 +1,6 @@
-// Package notify delivers a plain-text message by mail or webhook, so that no
-// part of it can become a header, a mention or markup. It makes one attempt;
-// retrying is its caller's job.
+// Package notify delivers a plain-text message by mail, webhook, LINE or Chatwork,
+// so that no part of it can become a header, a mention or markup. It makes one
+// attempt; retrying is its caller's job.
 //
 // A channel is a struct that implements [Target], in a file of its own. A webhook
 // has several formats, and each of those is a struct in a file of its own too.

@@ -75,7 +75,7 @@ func (w *Webhook) Name() string {
 func (w *Webhook) Holds(m Message) bool { return w.format.holds(m) }
 
 // Check implements Target. It only connects, since any request might be posted.
-func (w *Webhook) Check(ctx context.Context) error { return connect(ctx, w.url) }
+func (w *Webhook) Check(ctx context.Context) error { return unreachable(dial(ctx, w.url)) }
 
 // Send implements Target.
 func (w *Webhook) Send(ctx context.Context, m Message) error {
