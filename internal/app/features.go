@@ -13,6 +13,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/document"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/order"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/param"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/query"
@@ -54,11 +55,15 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	orders, err := order.Setup(b, calendars, shopDays, s.Catalogs, forms)
+	if err != nil {
+		return err
+	}
 	s.Documents, err = document.Setup(b)
-	err = errors.Join(err,
-		forms.AddTools(b),
-		selfservice.Setup(b, forms, schedules),
-		pdf.Setup(b),
+	err = errors.Join(err, forms.AddTools(b), selfservice.Setup(b, forms, schedules))
+	printer, pdfErr := pdf.Setup(b)
+	err = errors.Join(err, pdfErr,
+		orders.AddTools(b, printer),
 		diagnostic.Setup(b),
 		content.Setup(b, s.Catalogs.Completer),
 	)
@@ -83,6 +88,7 @@ func storeParts() []store.Part {
 		form.Part{},
 		schedule.StorePart{},
 		catalog.StorePart{},
+		order.StorePart{},
 		pdf.StorePart{},
 		activity.StorePart{},
 	}

@@ -8,6 +8,7 @@ type Form struct {
 	ToolOptions
 	Description string           `yaml:"description" doc:"What the customer asks for."`
 	Fields      Named[FormField] `yaml:"fields,required" doc:"What the customer fills in: fields by name, or a list such as [name, phone, optional note]."`
+	Total       *Total           `yaml:"total" doc:"Adds up the items, with tax and shipping, and adds the tool quote_NAME."`
 	Notify      []Notify         `yaml:"notify" doc:"Who hears of each request."`
 	Reply       string           `yaml:"reply" doc:"What the customer is told with the receipt, such as when the shop will call."`
 	PerCustomer int              `yaml:"per_customer" default:"5" doc:"Requests per phone number or mail address in 24 hours. 0 for no limit."`

@@ -67,7 +67,7 @@ func resolveItems(ctx context.Context, f *Field, argument any) (value Value, err
 		args, _ := element.(madoguchi.Args)
 		id, path := args.String("id"), f.Name+"["+strconv.Itoa(i)+"]"
 		if items[id] == nil {
-			if items[id], err = f.findItem(ctx, id); err != nil {
+			if items[id], err = f.FindItem(ctx, id); err != nil {
 				return Value{}, Blame(f.env.Language, path+".id", err)
 			}
 		}
@@ -135,9 +135,9 @@ func isMiss(e *madoguchi.Error) bool {
 	return e.Code == madoguchi.Invalid || e.Code == madoguchi.NotFound
 }
 
-// findItem looks in each of the field's catalogs, or in the one that text starts
+// FindItem looks in each of the field's catalogs, or in the one that text starts
 // with, as in "posters:A2". An id goes before a name.
-func (f *Field) findItem(ctx context.Context, text string) (*order.Item, error) {
+func (f *Field) FindItem(ctx context.Context, text string) (*order.Item, error) {
 	catalogs := f.Catalogs
 	if catalog, id, found := strings.Cut(text, ":"); found && len(catalogs) > 1 && slices.Contains(catalogs, catalog) {
 		catalogs, text = []string{catalog}, id

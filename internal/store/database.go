@@ -21,7 +21,7 @@ var migrations embed.FS
 // schemaVersion names the tables that this program expects. Raise it by one with
 // every new migration, ours or River's, and never lower it. A store at this version
 // is not migrated, and one above it is refused.
-const schemaVersion = 21
+const schemaVersion = 22
 
 // A database is an open engine, with all that differs between the two.
 type database struct {

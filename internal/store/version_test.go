@@ -16,7 +16,7 @@ import (
 
 func TestTheSchemaVersionRisesWithEachMigration(t *testing.T) {
 	type schema struct{ version, ourMigrations, riverMigrations int }
-	known := schema{version: 21, ourMigrations: 12, riverMigrations: 8}
+	known := schema{version: 22, ourMigrations: 13, riverMigrations: 8}
 
 	ours, _ := fs.ReadDir(migrations, "migrations")
 	migrator, err := rivermigrate.New(riversqlite.New(nil), nil)

@@ -22,9 +22,9 @@ auth:
   keys: [{name: staff, key: a-long-key-for-the-staff, scopes: [staff]}, {name: plain, key: a-long-key-with-no-scope}]
   oidc: {issuer: ISSUER, client_id: shop, client_secret: secret}
 catalogs:
-  by_entry: {file: costs.csv, name: name, show: [cost], minutes: minutes, scope: staff}
-  by_tools: {file: costs.csv, name: name, show: [cost]}
-  switched_off: {file: costs.csv, name: name, show: [cost], scope: staff, enabled: false}
+  by_entry: {file: costs.csv, name: name, show: [cost], price: cost, minutes: minutes, scope: staff}
+  by_tools: {file: costs.csv, name: name, show: [cost], price: cost}
+  switched_off: {file: costs.csv, name: name, show: [cost], price: cost, scope: staff, enabled: false}
 documents:
   guide: {files: [docs]}
   handbook: {files: [docs/handbook.md], scope: staff}
@@ -41,7 +41,10 @@ forms:
   order_by_entry: {fields: {item: {type: item, catalog: by_entry}}}
   order_by_tools: {fields: {item: {type: item, catalog: by_tools}}}
   order_switched_off: {fields: {item: {type: item, catalog: switched_off}}}
-pdf: {folder: docs/pdfs, scope: staff}
+  cart_by_entry: {fields: {items: {type: items, catalog: by_entry}}, total: {tax: add, quotation: 7d}}
+  cart_by_tools: {fields: {items: {type: items, catalog: by_tools}}, total: {tax: add, quotation: 7d}}
+  cart_switched_off: {fields: {items: {type: items, catalog: switched_off}}, total: {tax: add, quotation: 7d}}
+pdf: {folder: docs/pdfs, scope: staff, issuer: {name: The Issuer}}
 tools:
   find_by_tools_times: {scope: staff}
   search_by_tools: {scope: staff}
@@ -139,6 +142,9 @@ func waysToCatalog(name string, hasTools bool) []way {
 	}
 	ways = append(ways, waysToTool("search_"+name, `{"query":"Tea"}`, shown)...)
 	ways = append(ways, waysToTool("get_"+name, `{"id":"Pot"}`, shown)...)
+	ways = append(ways, waysToTool("quote_cart_"+name, `{"items":[{"id":"Pot"}]}`, privateMark)...)
+	ways = append(ways, waysToTool("cart_"+name, `{"items":[{"id":"Kettle"}]}`, privateMark)[0]) // an error with every id
+	ways = append(ways, waysToTool("issue_cart_"+name+"_quotation", `{"items":[{"id":"Tea"}],"recipient":"a"}`, privateMark)[0])
 	ways = append(ways, waysToTool("order_"+name, `{"item":"Pot"}`, privateMark)...) // a preview
 	return append(ways, waysToTool("order_"+name, `{"item":"Tea"}`, privateMark)...) // an error with candidates
 }
@@ -223,6 +229,7 @@ func TestNoWayLeadsRoundAGuard(t *testing.T) {
 	}
 	for _, catalog := range []string{"by_entry", "by_tools", "switched_off"} {
 		holds(t, srv.postPage("/tools/order_"+catalog, words{"item": "Pot"}).body, "!"+privateMark)
+		holds(t, srv.postPage("/tools/cart_"+catalog, words{"items[0].id": "Tea zqprivateon", ":edit": ""}).body, "!zqprivateOne", "!zqprivateCost")
 	}
 	holds(t, srv.page("/tools/book_by_tools").body, `name="start"`, "!10:30")
 	holds(t, srv.rpc("resources/read", `{"uri":"madoguchi://resources/docs/hours.txt"}`).body, "open daily")

@@ -52,6 +52,7 @@ type Charge struct {
 type Bill struct {
 	Charges            []Charge
 	Subtotal, Shipping int64
+	ShippingRate       tax.Rate
 	tax.Invoice        // of both
 
 	NeedsShop bool
@@ -238,8 +239,8 @@ func (a *adder) sum() (err error) {
 		a.IsMinimum = a.IsMinimum || c.IsMinimum
 	}
 	if isFree := a.FreeFrom > 0 && a.Subtotal >= a.FreeFrom; !isFree && a.Rules.Shipping > 0 {
-		a.Bill.Shipping = a.Rules.Shipping
-		sums.Add(tax.Line{Amount: a.Bill.Shipping, Rate: a.Rates.On(a.day, tax.Standard)})
+		a.Bill.Shipping, a.ShippingRate = a.Rules.Shipping, a.Rates.On(a.day, tax.Standard)
+		sums.Add(tax.Line{Amount: a.Bill.Shipping, Rate: a.ShippingRate})
 	}
 	a.Invoice, err = sums.Invoice(a.Rules.Tax, a.Rounding)
 	switch {

@@ -20,6 +20,7 @@ type itemPage struct {
 	More  string // the address of the rows that were cut
 	Back  web.Link
 	Forms []pages.Card
+	Add   []AddButton
 }
 
 func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
@@ -35,7 +36,7 @@ func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
 	}
 	box := p.box(v)
 	page := itemPage{Name: item.Name, Quote: v.SheetOf(p.forPeople(item.Rows, item.Units, math.MaxInt)), Notes: item.footer, Back: web.Link{Text: box.Title, To: box.To}}
-	page.Links = p.addressesOf(item.Rows)
+	page.Links, page.Add = p.addressesOf(item.Rows), p.addButtons(v, item.itemName)
 	if item.MoreRows > 0 {
 		skipped, _ := strconv.Atoi(offset) // none, on the first page
 		page.More = p.itemLink(item.ID) + "&offset=" + strconv.Itoa(skipped+len(item.Rows))

@@ -65,6 +65,7 @@ type listedItem struct {
 	Amount   pages.Fact   // the span of its last column of numbers
 	Table    *pages.Table // when there is no page to link to
 	Cut      bool
+	Add      []AddButton
 }
 
 // showSearch takes the tool's own arguments from the address.
@@ -154,7 +155,7 @@ func (p *catalogPages) categoryLinks(category columnCount) []web.Link {
 }
 
 func (p *catalogPages) listed(v *pages.Visit, m match, units map[string]string) listedItem {
-	item := listedItem{Name: m.Name}
+	item := listedItem{Name: m.Name, Add: p.addButtons(v, m.itemName)}
 	switch {
 	case offers(v, p.entry.GetTool()):
 		item.To = p.itemLink(m.ID)

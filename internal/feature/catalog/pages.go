@@ -16,10 +16,38 @@ import (
 type catalogPages struct {
 	entry *config.Catalog
 	forms []formField
+	carts []cartLink
 }
 
 // formField is a form's field that takes an item.
 type formField struct{ tool, field string }
+
+// cartLink is a form that takes several items, and the route that adds one to it.
+type cartLink struct{ tool, route string }
+
+// LinkCart gives each item a button that posts its id to route, for a form that
+// takes several. Call it during Setup.
+func (s *Set) LinkCart(catalog, tool, route string) {
+	s.pages[catalog].carts = append(s.pages[catalog].carts, cartLink{tool, route})
+}
+
+// An AddButton puts an item into a cart. Form is the title of its form. The pages'
+// template "add" shows a list of them.
+type AddButton struct{ To, ID, Name, Form string }
+
+// AddButtons returns those that a visitor has for an item.
+func (s *Set) AddButtons(v *pages.Visit, catalog, id, name string) []AddButton {
+	return s.pages[catalog].addButtons(v, itemName{id, name})
+}
+
+func (p *catalogPages) addButtons(v *pages.Visit, item itemName) (buttons []AddButton) {
+	for _, cart := range p.carts {
+		if tool := v.Tool(cart.tool); tool != nil {
+			buttons = append(buttons, AddButton{cart.route, item.ID, item.Name, tool.Title})
+		}
+	}
+	return buttons
+}
 
 func (s *Set) addViews(views pages.Views) {
 	views.Categories["catalog"] = pages.View{ForAssistants: true}

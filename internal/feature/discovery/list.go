@@ -35,6 +35,7 @@ type listPage struct {
 type listedItem struct {
 	Name, To, Summary string
 	Amount            pages.Fact
+	Add               []catalog.AddButton
 }
 
 type categoryGroup struct {
@@ -121,6 +122,9 @@ func (d *discovery) showList(v *pages.Visit, entry *config.Catalog, values url.V
 		return
 	}
 	page.fill(v, entry, listing.Categories)
+	for i, m := range page.Matches {
+		page.Items[i].Add = d.Catalogs.AddButtons(v, entry.Key, m.ID, m.Name)
+	}
 	page.First, page.Last = offset+1, offset+len(page.Items)
 	if page.NextOffset > 0 {
 		page.Next = listLink(entry, of, page.NextOffset)

@@ -56,7 +56,9 @@ func (f *Forms) personalToday(form string, a Answer) bool {
 	return personalByDefault(a)
 }
 
-func personalByDefault(a Answer) bool { return a.Personal || field.TypeOf(a.Type).FreeText }
+func personalByDefault(a Answer) bool {
+	return a.Personal || field.TypeOf(a.Type).FreeText && !a.Derived
+}
 
 func isPersonal(a Answer) bool { return a.Personal }
 

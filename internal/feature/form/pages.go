@@ -1,6 +1,8 @@
 package form
 
 import (
+	"strings"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -56,9 +58,10 @@ func linkOf(result jsontext.Value) string {
 
 func (t *tool) showReceipt(result jsontext.Value) (number, message string) {
 	var r receipt
-	_ = json.Unmarshal(result, &r)        // submit encoded it
+	_ = json.Unmarshal(result, &r) // submit encoded it
+	message = t.form.Reply
 	if r.Repeated || r.RequestKey != "" { // it says more than the number
-		return r.Receipt, r.Message
+		message = r.Message
 	}
-	return r.Receipt, t.form.Reply
+	return r.Receipt, strings.TrimSpace(r.Breakdown + "\n\n" + message)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/wire"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/decimal"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/outbox"
 )
@@ -46,8 +47,11 @@ func (a Answer) itemIDs() (ids []string) {
 // Text returns an answer as people read it. An item has its id beside its name,
 // since two may have one name.
 func (a Answer) Text() string {
-	if a.Type == "item" {
+	switch {
+	case a.Type == "item":
 		return field.NameAndID(a.Value, strings.Join(a.itemIDs(), ""))
+	case a.IsFinalTotal():
+		return decimal.GroupDigits(a.Value)
 	}
 	return a.Value
 }

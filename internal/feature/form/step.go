@@ -20,7 +20,7 @@ type Step struct {
 	Before    string
 	// Prepare runs once the fields are answered: for the preview, and again on
 	// confirming. It is outside any transaction, and writes nothing to the store.
-	// It may add Answers, Notes and Claims. A *madoguchi.Error goes to the customer.
+	// It may be nil, or add Answers, Notes and Claims. A *madoguchi.Error goes to the customer.
 	Prepare func(ctx context.Context, sub *Submission, args madoguchi.Args) error
 	// View changes how the public pages show the form. It may be nil.
 	View func(*pages.View)

@@ -132,7 +132,7 @@ func (f *Forms) Submit(ctx context.Context, sub *Submission) (receipt string, er
 			sub.repeated = err == nil
 			return err
 		}
-		receipt = newReceipt()
+		receipt = NewNumber("R")
 		if err := sub.takeClaims(ctx, receipt); err != nil {
 			return err
 		}
@@ -185,13 +185,13 @@ func (f *Forms) insert(ctx context.Context, sub *Submission, receipt string) err
 	return f.store.Audit(ctx, sub.By, form, receipt)
 }
 
-// newReceipt returns 50 random bits that can be read over the telephone.
-func newReceipt() string {
+// NewNumber returns a letter and 50 random bits, which can be read over the telephone.
+func NewNumber(letter string) string {
 	const alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 	var b [10]byte
 	rand.Read(b[:])
 	for i := range b {
 		b[i] = alphabet[b[i]%32]
 	}
-	return "R-" + string(b[:5]) + "-" + string(b[5:])
+	return letter + "-" + string(b[:5]) + "-" + string(b[5:])
 }

@@ -22,6 +22,7 @@ type receipt struct {
 	Status  string `json:"status" jsonschema:"submitted once the request is stored."`
 	Receipt string `json:"receipt" jsonschema:"The number to give the customer."`
 	Message string `json:"message"`
+	billed
 
 	Repeated   bool   `json:"repeated,omitzero" jsonschema:"The same request was stored before, so nothing new was."`
 	RequestKey string `json:"request_key,omitzero" jsonschema:"The customer's secret, with which get_request shows the request."`
@@ -113,6 +114,9 @@ func (t *tool) submission(ctx context.Context, args madoguchi.Args) (*Submission
 		return nil, t.lang.Errorf(madoguchi.Invalid, "Please fill in at least one field.", "項目をひとつ以上入力してください。")
 	}
 	for _, step := range t.steps[t.form.Key] {
+		if step.Prepare == nil {
+			continue
+		}
 		if err := step.Prepare(ctx, sub, args); err != nil {
 			return nil, t.refusal(err)
 		}
@@ -181,6 +185,10 @@ func (t *tool) submit(ctx context.Context, _ madoguchi.Args) (receipt, error) {
 	if err != nil {
 		return receipt{}, t.refusal(err)
 	}
+	bill, err := t.billOf(ctx, sub, number)
+	if err != nil {
+		return receipt{}, t.refusal(err)
+	}
 	message := t.lang.Sprintf("Your request has been received. Its receipt number is %s.", "ご依頼を受け付けました。受付番号は %s です。", number)
 	message = strings.TrimSpace(message + " " + sub.Reply)
 	if sub.repeated {
@@ -188,6 +196,7 @@ func (t *tool) submit(ctx context.Context, _ madoguchi.Args) (receipt, error) {
 			"同じ内容のご依頼をすでに受け付けているため、新しい依頼は登録していません。受付番号は %s です。", number)
 	}
 	result := receipt{Status: "submitted", Receipt: number, Message: strings.TrimSpace(message + " " + t.form.Reply), Repeated: sub.repeated}
+	result.billed = bill
 	if err := t.addKey(ctx, &result); err != nil {
 		return receipt{}, t.refusal(err)
 	}

@@ -33,6 +33,8 @@ const (
 type OutputArguments struct {
 	Name     string `json:"name,omitempty" max:"100" jsonschema:"A file name for the result."`
 	Delivery string `json:"delivery" default:"auto" enum:"auto,id,base64" jsonschema:"auto attaches the file, or links to a large one. id leaves the bytes out, for a step on the way. base64 puts them in the JSON result, for programs."`
+
+	isServersOwn bool // the caller wrote no line of the file, so anyone may have a link to it
 }
 
 // Document describes a file that a tool made.
@@ -78,7 +80,7 @@ func (t *Toolset) deliver(ctx context.Context, how OutputArguments, results ...m
 		return nil, err
 	}
 	// A local caller's process may share no state with the server at the public address.
-	linked := t.url != "" && !madoguchi.CallerOf(ctx).Local && t.checkIssuer(ctx) == nil
+	linked := t.url != "" && !madoguchi.CallerOf(ctx).Local && (how.isServersOwn || t.checkIssuer(ctx) == nil)
 	room := inlineWithoutLink
 	if linked && how.Delivery != "base64" {
 		room = inlineBesideLink

@@ -21,11 +21,12 @@ import (
 const resultSweep = time.Minute
 
 // Setup adds the toolset if the config asks for it, and verify_pdf also for the
-// diagnostic toolset.
-func Setup(b *site.Builder) error {
-	settings, documents := b.Config.PDF, b.HasToolset("pdf")
-	if !documents && !b.HasToolset("diagnostic") {
-		return nil
+// diagnostic toolset. It returns nil if neither those nor an order need documents.
+func Setup(b *site.Builder) (*Toolset, error) {
+	settings, hasTools := b.Config.PDF, b.HasToolset("pdf", "diagnostic")
+	issuesOrders := b.Config.HasTotals() && settings.Issuer != nil
+	if !hasTools && !issuesOrders {
+		return nil, nil
 	}
 	b.Watch(string(settings.Font))
 	var results files.Keeper = files.Disk{Dir: filepath.Join(string(b.Config.State), "pdf"), Lifetime: settings.Keep.Duration}
@@ -42,12 +43,22 @@ func Setup(b *site.Builder) error {
 	b.Health(func(_ context.Context, r *check.Report) { examineFolder(r, string(settings.Folder)) })
 	b.Routes(func(mux *http.ServeMux, _ *web.Site) { mux.Handle("GET "+LinkPath, t) })
 	b.Pages(func(views pages.Views) { views.Categories["document"] = pages.View{Icon: "file"} })
-	if documents {
+	if b.HasToolset("pdf") || issuesOrders {
+		b.Loop(t, t.sweepResults)
+		b.AfterReply(t.results.Sweep)
+	}
+	if !hasTools {
+		return t, nil
+	}
+	return t, t.addTools(b)
+}
+
+func (t *Toolset) addTools(b *site.Builder) error {
+	settings := b.Config.PDF
+	if b.HasToolset("pdf") {
 		if err := t.AddTo(b.Server); err != nil {
 			return err
 		}
-		b.Loop(t, t.sweepResults)
-		b.AfterReply(t.results.Sweep)
 	}
 	if err := t.AddVerify(b.Server); err != nil {
 		return err

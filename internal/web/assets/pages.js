@@ -69,6 +69,31 @@ function offerCopy(button) {
   });
 }
 
+/**
+ * Works the total out again when a choice changes. A select does so at once. A box waits for
+ * Enter or the button, because leaving it may be the start of a tap on something else.
+ * @param {HTMLFieldSetElement} cart
+ */
+function refreshOnChange(cart) {
+  const button = cart.querySelector("[data-refresh-button]");
+  if (!(button instanceof HTMLButtonElement)) return;
+  cart.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLSelectElement) button.click();
+  });
+  cart.addEventListener("input", () => {
+    cart.form?.querySelector("[data-stale]")?.classList.add("primary");
+    cart.form?.querySelector(".sum table")?.remove(); // it is no longer true
+  });
+  cart.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || !(event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    button.click();
+  });
+}
+
+for (const group of document.querySelectorAll("fieldset")) {
+  if ("refresh" in group.dataset) refreshOnChange(group);
+}
 for (const form of document.forms) {
   if ("live" in form.dataset) searchLive(form);
   if ("poll" in form.dataset) setTimeout(() => HTMLFormElement.prototype.submit.call(form), pollPause);

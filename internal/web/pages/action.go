@@ -85,6 +85,9 @@ func (p *pages) report(v *Visit, a action, result *madoguchi.Result, failure *ma
 		return
 	default:
 		page.Answer = p.answerOf(a.tool, result, nodeOf(a.arguments))
+		if done := p.Views.of(a.tool).Done; done != nil {
+			done(v)
+		}
 	}
 	p.render(v, "step", web.Page{Status: status, Title: page.Title, Data: page}, "answer", "table")
 }

@@ -27,6 +27,17 @@ type answer struct {
 	Receipt, Message, Link string // of a request that was stored
 }
 
+// Links returns the web addresses in the shop's message, such as one at which to pay.
+func (a *answer) Links() (links []string) {
+	isOutsideAddress := func(r rune) bool { return r <= ' ' || r > '~' }
+	for word := range strings.FieldsFuncSeq(a.Message, isOutsideAddress) {
+		if start := strings.Index(word, "https://"); start >= 0 {
+			links = append(links, strings.TrimRight(word[start:], ".,)"))
+		}
+	}
+	return links
+}
+
 // A Fact is one member of a result. One of the last four is set.
 type Fact struct {
 	Label string
@@ -56,6 +67,9 @@ type download struct {
 // argument are its headlines.
 func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arguments node) *answer {
 	root, a, view := nodeOf(result.Structured), &answer{}, p.Views.of(tool)
+	for _, content := range result.Content {
+		a.attach(content, cmp.Or(root.member("name").text, tool.Name))
+	}
 	if view.Receipt != nil {
 		a.Receipt, a.Message = view.Receipt(result.Structured)
 		if view.Link != nil {
@@ -84,9 +98,6 @@ func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arg
 			}
 		}
 		a.Facts = append(a.Facts, f)
-	}
-	for _, content := range result.Content {
-		a.attach(content, cmp.Or(root.member("name").text, tool.Name))
 	}
 	a.Nothing = tool.Risk == madoguchi.Read && len(a.Headlines)+len(a.Facts)+len(result.Content) == 0
 	return a

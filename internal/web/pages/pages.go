@@ -146,9 +146,9 @@ func (v *Visit) cacheable() {
 	}
 }
 
-// Templates returns a feature's own templates, which may also use "table".
+// Templates returns a feature's own templates, which may also use "table" and "add".
 func (v *Visit) Templates(files embed.FS, shared ...string) *web.Templates {
-	return v.Site.Templates(templateFiles, nil, "table").Extend(files, nil, shared...)
+	return v.Site.Templates(templateFiles, nil, "table", "add").Extend(files, nil, shared...)
 }
 
 // Link returns the route of a tool's page, with arguments if there are any.

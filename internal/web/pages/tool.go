@@ -69,6 +69,9 @@ func (p *pages) show(v *Visit, tool *madoguchi.ToolInfo) {
 			delete(values, name)
 		}
 	}
+	if view.Prefill != nil {
+		view.Prefill(v, values)
+	}
 	p.renderForm(v, p.newForm(tool, values, false), nil)
 }
 
@@ -137,6 +140,9 @@ func (p *pages) renderForm(v *Visit, f *form, failure *madoguchi.Error) {
 	f.Session = v.formToken
 	if failure != nil {
 		p.blame(f, failure)
+	}
+	if arrange := p.Views.of(f.tool).Arrange; arrange != nil {
+		arrange(v, f.root.Members)
 	}
 	v.Filled = f.root.appendArgument(nil)
 	for i, c := range f.root.Members {

@@ -13,8 +13,8 @@ import (
 // is a form made from its declaration, and the first page links to it.
 type View struct {
 	Icon     string // of its link; see web/icons.go
-	Unlisted bool   // the first page has no link to it
 	Featured bool   // its link is at the top of the first page
+	Unlisted bool   // the first page has no link to it
 	// ForAssistants hides the descriptions of the tool and its arguments. They say
 	// when to call it and what to ask, often in English on a Japanese site.
 	ForAssistants bool
@@ -34,6 +34,12 @@ type View struct {
 	// Boxes help the visitor to fill in the arguments that they are named after.
 	// Only these arguments may be filled in by a link, so none may be personal.
 	Boxes map[string]func(*Visit, *Control)
+	// Prefill adds to the values of a newly opened form.
+	Prefill func(*Visit, url.Values)
+	// Arrange sees all of a form's controls before Boxes do, and may change them.
+	Arrange func(*Visit, []*Control)
+	// Done is called when a form that writes has succeeded, before the page that says so.
+	Done func(*Visit)
 	// Preview lays out the Data of the tool's preview, in place of its Text.
 	Preview func(*Visit, madoguchi.Preview) []Passage
 	// Receipt replaces the layout of a result by a number and a message.
