@@ -30,7 +30,11 @@ func (b *body) ditto(at point) string {
 // its first row, as merged cells do once they are saved as CSV.
 func (b *body) fillDown(rows []Row) {
 	for i, column := range b.layout.positions {
-		if column < 0 || column >= b.layout.key || !isGroupTitle(b.table.Columns[i]) || !namesGroupsOnce(rows, i, b.key) {
+		// Right of the names, a blank more often means "none", so it takes more evidence.
+		title := b.table.Columns[i]
+		isLeft := column >= 0 && column < b.layout.key && isGroupTitle(title)
+		isRight := column > b.layout.key && isCategoryTitle(title) && isMostlyBlank(rows, i)
+		if !isLeft && !isRight || !namesGroupsOnce(rows, i, b.key) {
 			continue
 		}
 		group, lastNamed := "", 0
@@ -50,6 +54,16 @@ func (b *body) fillDown(rows []Row) {
 			}
 		}
 	}
+}
+
+func isMostlyBlank(rows []Row, column int) bool {
+	blanks := 0
+	for _, row := range rows {
+		if row.Cells[column] == "" {
+			blanks++
+		}
+	}
+	return 2*blanks >= len(rows)
 }
 
 // namesGroupsOnce reports whether a column starts with a word, holds several

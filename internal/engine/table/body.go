@@ -11,7 +11,7 @@ import (
 type findings struct {
 	otherTables, furtherTables, remarks, totals, examples Tally
 	withdrawn, filtered, struckRows, struckCells          Tally
-	maybeStruck, errorCells, ambiguous, serials           Tally
+	errorCells, ambiguous, serials                        Tally
 	filledDown                                            Tally
 }
 
@@ -21,17 +21,15 @@ func (f *findings) report(notes []bilingual.Text) []bilingual.Text {
 		"フィルターがかかっているので、非表示の行も読みます。公開しない行があれば、フィルターを解除するか行を削除してください")
 	notes = f.struckRows.Note(notes, "a row that is struck out was skipped", "取り消し線のある行なので読みません")
 	notes = f.struckCells.Note(notes, "a cell that is struck out was read as empty", "取り消し線のあるセルなので、空欄として読みます")
-	notes = f.maybeStruck.Note(notes,
-		"a conditional format may strike rows out, by a formula that is not worked out; use `where` to leave such rows out",
-		"条件付き書式の取り消し線は、この数式では判定できません。該当する行を除くには `where` を使ってください")
 	notes = f.ambiguous.Note(notes,
 		"a figure such as 1.200, 1 200 or 12,5 differs by country, so its column is sent as text; write 1200 or 12.5 for a number",
 		"1.200、1 200、12,5 のような書き方は国によって意味が違うため、この列は文字のまま送ります。数値にするには 1200 や 12.5 と書いてください")
 	notes = f.serials.Note(notes, "a number such as 46113 under a date's title is sent as that number; if it is a date, format the cell as one",
 		"日付らしい列にある 46113 のような数は、数のまま送ります。日付なら、セルの表示形式を日付にしてください")
 	notes = f.filledDown.Note(notes, "a blank under a group's name was read as that name", "分類名の下の空欄を、上と同じ分類として読みます")
-	notes = f.otherTables.Note(notes, "a table with other columns was skipped; to serve it, add its column of prices to `show`",
-		"列の違う表があるので読みません。公開するには、その表の価格の列を show に加えてください")
+	notes = f.otherTables.Note(notes, "a table with other columns was skipped, or one that may hold costs; to serve it, "+
+		"add its column of prices to `show`, or put it below with the same columns",
+		"列の違う表か、原価かもしれない表があるので読みません。公開するには、その表の価格の列を show に加えるか、同じ列にして下に置いてください")
 	notes = f.furtherTables.Note(notes, "a further table with the same columns is served too", "同じ列の表がほかにもあるので、これも公開します")
 	notes = f.remarks.Note(notes, "a heading or note was not read as an item", "見出しや注記の行なので、品目にはしません")
 	notes = f.examples.Note(notes, "an example was skipped", "記入例の行なので読みません")
@@ -155,6 +153,12 @@ func (b *body) readCell(row *Row, i int) error {
 	if s.looks.Unsaved[s.inFile(line, column)] && !b.survey && row.Link(i) == "" {
 		return ErrorAt(row.Place(i), "the formula has no saved value; open the file in a spreadsheet and save it",
 			"数式の計算結果が保存されていません。表計算ソフトで開いて保存し直してください")
+	}
+	if s.looks.MaybeStruck[s.inFile(line, column)] && !s.struck(line, column) && !b.survey {
+		return ErrorAt(row.Place(i), "a conditional format may strike this cell out, by a rule that cannot be worked out here; "+
+			`put the rule's formula in a column, say F, and make the rule =$F2=TRUE, or take the strikethrough off the rule`,
+			"条件付き書式でこのセルに取り消し線が付くかどうかを判定できません。"+
+				"ルールの数式を空いている列（たとえば F 列）に入れてルールを =$F2=TRUE にするか、ルールの書式から取り消し線を外してください")
 	}
 	if isDitto(s.at(line, column)) {
 		*cell = b.ditto(cellAt(line, column))

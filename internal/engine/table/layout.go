@@ -183,9 +183,13 @@ func (b *block) hasPrices() bool {
 // A block with all the columns belongs. One that calls its names otherwise, or
 // lacks some columns, may as well be a list of costs or of staff. It must share a
 // selected column of prices, or every title but that of the names, and nothing about it may sound private.
+// Nor may it give the same items other figures without saying why, as a list of their costs does.
 func (sel selection) fit(b *block, main *layout) *layout {
 	besideMain := b.sheet.origin != main.sheet.origin
-	if l := sel.locate(b, b.header.find); l.found() == len(sel.columns) && !(besideMain && b.soundsPrivate(main.header)) {
+	if l := sel.locate(b, b.header.find); l.found() == len(sel.columns) {
+		if besideMain && (b.soundsPrivate(main.header) || b.caption() == "" && l.repeatsItems(main)) {
+			return nil
+		}
 		return l
 	}
 	l := sel.locate(b, b.header.findLike)
@@ -193,7 +197,7 @@ func (sel selection) fit(b *block, main *layout) *layout {
 		l.key = b.otherNames(main)
 		l.positions[sel.key] = l.key
 	}
-	if l.key < 0 || b.soundsPrivate(main.header) {
+	if l.key < 0 || b.soundsPrivate(main.header) || l.repeatsItems(main) {
 		return nil
 	}
 	sharesPrices := false
@@ -214,6 +218,37 @@ func (sel selection) fit(b *block, main *layout) *layout {
 		return l
 	}
 	return nil
+}
+
+// repeatsItems reports whether most of a block's first names are also main's, with nothing to say what
+// the new figures are: no other title of the names, no selected column of its own, no pair of captions.
+func (l *layout) repeatsItems(main *layout) bool {
+	if l.key < 0 || !SameName(l.header.ownTitle(l.key), main.header.ownTitle(main.key)) || !l.hasPrices() {
+		return false
+	}
+	isSelected := func(column int) bool { return slices.Contains(l.positions, column) }
+	captionsDiffer := l.caption() != "" && main.caption() != "" && !isCaptionText(main.caption())
+	if captionsDiffer || slices.ContainsFunc(l.newColumns(main.header), isSelected) {
+		return false
+	}
+	known, names := main.firstNames(), l.firstNames()
+	repeated := 0
+	for name := range names {
+		if known[name] && !IsSize(name) {
+			repeated++
+		}
+	}
+	return 2*repeated > len(names)
+}
+
+func (l *layout) firstNames() map[string]bool {
+	names := map[string]bool{}
+	for line := l.header.bottom + 1; line < min(l.end, l.header.bottom+1+countedRows); line++ {
+		if name := l.sheet.at(line, l.key); name != "" && !l.sheet.isLoneText(line) {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 // newColumns returns the columns whose titles another header lacks.

@@ -48,9 +48,8 @@ func TestWhatIsStruckOutIsNotServed(t *testing.T) {
 			rich := []excelize.RichTextRun{{Text: "500"}, {Text: "450", Font: &excelize.Font{Size: 11}}}
 			return errors.Join(b.SetCellRichText(first, "B3", rich), strike(b, "B3", "B3"))
 		}, reduced, ""},
-		"by a rule":      {func(b *excelize.File) error { return strikeWhen(b, `$C2="sold"`) }, without, "A3: a row that is struck out"},
-		"by any mark":    {func(b *excelize.File) error { return strikeWhen(b, `$C2<>""`) }, without, "A3: a row that is struck out"},
-		"by a hard rule": {func(b *excelize.File) error { return strikeWhen(b, `$C2<TODAY()`) }, "a|100;b|200;c|300", "A2: a conditional format"},
+		"by a rule":   {func(b *excelize.File) error { return strikeWhen(b, `$C2="sold"`) }, without, "A3: a row that is struck out"},
+		"by any mark": {func(b *excelize.File) error { return strikeWhen(b, `$C2<>""`) }, without, "A3: a row that is struck out"},
 	} {
 		got, err := read("a.xlsx", workbook(t, func(book *excelize.File) error {
 			return errors.Join(setRows(book, first, []any{"name", "price", "status"}, []any{"a", 100}, []any{"b", 200, "sold"}, []any{"c", 300}), c.edit(book))
@@ -58,6 +57,47 @@ func TestWhatIsStruckOutIsNotServed(t *testing.T) {
 		if err != nil || dump(got) != c.want || !strings.Contains(notes(got), c.note) {
 			t.Errorf("%s: %v, %v", name, got, err)
 		}
+	}
+}
+
+func TestARuleIsWorkedOutOrRefused(t *testing.T) {
+	const refused = "cannot be worked out"
+	for formula, want := range map[string]string{
+		`OR($C2="x,y",$C2="SOLD")`:        "a;c",
+		`NOT(ISERROR(SEARCH("old",$C2)))`: "a;c",
+		`AND($B2>=200,NOT(ISBLANK($C2)))`: "a;c",
+		`$B2<200`:                         "b;c",
+		`$B2<>200`:                        "b",
+		`$D2=TRUE`:                        "a;b",
+		`$D2`:                             "a;b",
+		`AND($C2="gone",$B2<TODAY())`:     "a;b;c",
+		`$C2<TODAY()`:                     "A2: a conditional format",
+		`AND($C2="sold",$B2<TODAY())`:     "A3: a conditional format",
+		`OR($C2="a")*OR($C2="b")`:         refused,
+		`$B2*2>1`:                         refused,
+		`$C2="so"&"ld"`:                   refused,
+		`Other!$C2="sold"`:                refused,
+		`ISNUMBER(SEARCH("s*d",$C2))`:     refused,
+		`COUNTIF($C$2:$C$4,$C2)>1`:        refused,
+	} {
+		got, err := read("a.xlsx", workbook(t, func(book *excelize.File) error {
+			return errors.Join(strikeWhen(book, formula), setRows(book, first,
+				[]any{"name", "price", "status", "gone"}, []any{"a", 100}, []any{"b", 200, "sold", false}, []any{"c", 300, "", true}))
+		}), Options{}, "name")
+		if err != nil && (len(want) < len("a;b;c;") || !strings.Contains(err.Error(), want)) || err == nil && dump(got) != want {
+			t.Errorf("%s: %v, %v", formula, got, err)
+		}
+	}
+}
+
+func TestOnlyTheFirstSheet(t *testing.T) {
+	data := workbook(t, func(book *excelize.File) error {
+		_, err := book.NewSheet("Last year")
+		return errors.Join(err, setRows(book, first, []any{"name", "price"}, []any{"a", 100}),
+			setRows(book, "Last year", []any{"name", "price"}, []any{"b", 90}))
+	})
+	if got, err := read("a.xlsx", data, Options{FirstSheet: true}, "name", "price"); err != nil || dump(got) != "a|100" {
+		t.Error(got, err)
 	}
 }
 

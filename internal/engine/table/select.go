@@ -59,9 +59,6 @@ func (f *File) read(sheets []*sheet, sel selection) (*Table, error) {
 				return nil, err
 			}
 		}
-		for _, cells := range s.looks.MaybeStruck {
-			found.maybeStruck.Add(s.cellPlace(cells.First.Line, cells.First.Column))
-		}
 		t.Notes = found.report(t.Notes)
 		t.Sheets = append(t.Sheets, SheetRows{s.name, len(t.Rows) - before})
 	}

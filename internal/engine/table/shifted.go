@@ -79,17 +79,19 @@ func (b *body) isShifted(cells []string, column int) bool {
 		isRound := cells[column+1] == "000" && second.codes == 1
 		return (isRound || IsPriceTitle(h.ownTitle(column))) && !isIDTitle(h.ownTitle(column+1))
 	}
-	number, _ := quantity.Number(cells[column])
-	value, _ := strconv.ParseFloat(number, 64)
-	least := b.usual[column].least
+	value, _ := numberOf(cells[column])
+	rest, _ := numberOf(cells[column+1])
+	least, most := b.usual[column].least, b.usual[column].most
 	tooSmall := b.usual[column].numbers > 0 && value < least
 	for later := column + 1; later < min(len(cells), len(b.usual)); later++ {
 		usual, title := b.usual[later], h.ownTitle(later)
 		switch {
 		case !isAmount(cells[later]):
 		case usual.numbers > 0:
-			// Only a row typed by hand can have left off its last cell.
-			if usual.leftOff > 0 && later == len(cells)-1 && tooSmall && 4*value < least && IsPriceTitle(h.ownTitle(column)) {
+			// The row may have left off its last cell if others do, or if its second part is too
+			// large for its column while the joined number is nearer to the other prices.
+			mayBeShort := usual.leftOff > 0 || rest > second.most && 1000*value/most < least/value
+			if mayBeShort && later == len(cells)-1 && tooSmall && 4*value < least && IsPriceTitle(h.ownTitle(column)) {
 				return true
 			}
 		case isRemarkTitle(title):
@@ -105,7 +107,7 @@ func (b *body) isShifted(cells []string, column int) bool {
 type usualCells struct {
 	// These count only the rows in which no number may be split.
 	numbers, words int
-	least          float64
+	least, most    float64
 	// split counts the other rows, leftOff those that end before the column, and codes the cells such as 007.
 	split, leftOff, codes int
 }
@@ -129,20 +131,27 @@ func (b *body) surveyColumns() []usualCells {
 			if len(cell) > 1 && cell[0] == '0' && isDigits(cell) {
 				usual.codes++
 			}
-			number, isNumber := quantity.Number(cell)
-			switch value, _ := strconv.ParseFloat(number, 64); {
+			switch value, isNumber := numberOf(cell); {
 			case suspect:
 				usual.split++
 			case isNumber:
 				if usual.numbers++; usual.numbers == 1 || value < usual.least {
 					usual.least = value
 				}
+				usual.most = max(usual.most, value)
 			case !isStandIn(cell):
 				usual.words++
 			}
 		}
 	}
 	return columns
+}
+
+// numberOf returns the number in a cell, in whatever currency.
+func numberOf(cell string) (float64, bool) {
+	number, ok := quantity.Number(strings.TrimLeft(cell, "$€£"))
+	value, _ := strconv.ParseFloat(number, 64)
+	return value, ok
 }
 
 func hasSplitNumber(cells []string) bool {

@@ -43,9 +43,11 @@ const (
 
 // Options say how to read a file. The zero value suits most.
 type Options struct {
-	Sheets   []string // the sheets to read; empty for every visible one
-	Encoding string   // of a text file; empty to detect it
-	Across   Across
+	Sheets []string // the sheets to read; empty for every visible one
+	// FirstSheet reads only the first visible sheet, if Sheets is empty.
+	FirstSheet bool
+	Encoding   string // of a text file; empty to detect it
+	Across     Across
 }
 
 // File is a parsed file whose header has not been looked for yet.

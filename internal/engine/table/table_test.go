@@ -321,7 +321,7 @@ func TestOnlyAColumnOfGroupsIsFilledDown(t *testing.T) {
 		{"在庫", "在庫,name\n" + once, asTyped},
 		{"メーカー在庫", "メーカー在庫,name\n" + once, asTyped},
 		{"code", "code,name\n" + once, asTyped},
-		{"分類", "name,分類\na,上着\nb,\nc,シャツ\nd,\n", asTyped},
+		{"区分", "name,区分\na,上着\nb,\nc,シャツ\nd,\n", asTyped},
 		{"分類", "分類,name\n" + once + "上着,e\n", asTyped + ";e|上着"},
 	} {
 		got, err := read("a.csv", []byte(c.text), Options{}, "name", c.title)

@@ -84,6 +84,7 @@ func likeKey(title string) string {
 // IsPrivateTitle reports whether a title or a caption speaks of what a shop keeps to itself.
 func IsPrivateTitle(title string) bool {
 	return Says(strings.Trim(title, "(（[【"), "原価 仕入 卸 粗利 利益 材料 社内 社外秘 内部 非公開 控え 担当 従業員 スタッフ 給与 時給 取引先 顧客 広告料 "+
+		"食材$ 原料$ 資材$ 業者$ 経費 発注 外注 支払先 vendor expense "+
 		"cost supplier wholesale margin profit internal private confidential staff salary wage customer ingredient") ||
 		containsAny(title, "社内 社外秘 非公開")
 }
@@ -118,6 +119,11 @@ func isGroupTitle(title string) bool {
 	title = strings.TrimSuffix(strings.TrimRight(title, "名ー"), "name")
 	return title == CornerColumn ||
 		slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(title, ending) })
+}
+
+// isCategoryTitle reports whether a title names a group that every item has, so that a blank cannot mean "none".
+func isCategoryTitle(title string) bool {
+	return isGroupTitle(title) && Says(title, "分類 部門 カテゴリ ジャンル メーカ 都道府県 category department maker make manufacturer")
 }
 
 // isOptionTitle reports whether a title says that its column tells the variants of one item apart.

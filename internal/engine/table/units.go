@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
@@ -90,13 +91,13 @@ func unitOfCaption(text string) string {
 	if containsAny(plain, "切り 切捨 切上 四捨 丸め 端数") { // how prices are rounded
 		return ""
 	}
-	for _, label := range []string{"単位:", "単位は", "単位 ", "単位=", "(単位", "Unit:", "unit:", "Units:", "rices in ", "mounts in ", "(in "} {
+	for _, label := range []string{"単位:", "単位は", "単位 ", "単位=", "(単位", "単位】", "単位]", "Unit:", "unit:", "Units:", "rices in ", "mounts in ", "(in "} {
 		if _, rest, found := strings.Cut(plain, label); found {
 			return firstUnit(strings.TrimSuffix(rest, "です"))
 		}
 	}
 	subject, rest, found := strings.Cut(plain, "は")
-	if found && (isPriceWord(strings.TrimPrefix(subject, "表示")) || containsAny(subject, "数字 数値")) {
+	if found && (isPriceWord(strings.TrimPrefix(subject, "表示")) || containsAny(subject, "数字 数値") || isAmong(subject, "表示 表記")) {
 		for _, ending := range []string{"です", "表示", "表記", "で"} {
 			rest = strings.TrimSuffix(rest, ending)
 		}
@@ -255,8 +256,11 @@ func (t *Table) convertTo(column int, unit string) {
 
 // withUnit puts a unit after a bare number or range: 12～ becomes 12万円～.
 func withUnit(cell, unit string) string {
-	if q, ok := quantity.Parse(cell); !ok || q.Unit != "" || strings.ContainsAny(cell, "億万千") {
+	if strings.ContainsAny(cell, "億万千") {
 		return cell
+	}
+	if q, ok := quantity.Parse(cell); !ok || q.Unit != "" {
+		return withUnitAmongWords(cell, unit)
 	}
 	figure := cell
 	if remark := strings.IndexAny(cell, "(（"); remark >= 0 {
@@ -264,6 +268,24 @@ func withUnit(cell, unit string) string {
 	}
 	end := len(strings.TrimRightFunc(figure, func(r rune) bool { return !unicode.IsDigit(r) }))
 	return cell[:end] + unit + cell[end:]
+}
+
+// withUnitAmongWords puts a unit after the one figure of a cell such as 税込8, (3) or 1.5前後.
+// It leaves a figure that counts something else, as in 3月から, 10% or ※1.
+func withUnitAmongWords(cell, unit string) string {
+	start := strings.IndexFunc(cell, unicode.IsDigit)
+	if start < 0 || !isCurrency(unit) || strings.ContainsAny(cell, `円¥￥\$€£%％`) {
+		return cell
+	}
+	before, figure := cell[:start], strings.TrimRightFunc(cell[start:], func(r rune) bool { return !unicode.IsDigit(r) })
+	after := cell[start+len(figure):]
+	next, _ := utf8.DecodeRuneInString(strings.TrimSpace(after))
+	opensAmount := strings.Trim(before, "(（ ") == "" || containsAny(before, "税込 税抜 税別")
+	endsAmount := !unicode.IsLetter(next) || hasPrefix(after, "前後", "程度", "くらい", "ほど")
+	if !isNumber(figure) || !opensAmount || !endsAmount {
+		return cell
+	}
+	return before + figure + unit + after
 }
 
 // sharedUnit returns the unit in which a column's first cells are written, if most have one and all the same.

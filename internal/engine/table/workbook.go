@@ -20,7 +20,8 @@ func (f *File) readWorkbook(data []byte) error {
 		all = append(all, tab.Name)
 		s := &sheet{name: clean(tab.Name), place: fmt.Sprintf("%s [%s]", f.name, tab.Name)}
 		switch {
-		case len(f.options.Sheets) > 0 && !hasName(f.options.Sheets, tab.Name):
+		case len(f.options.Sheets) > 0 && !hasName(f.options.Sheets, tab.Name),
+			len(f.options.Sheets) == 0 && f.options.FirstSheet && len(f.sheets) > 0:
 			continue
 		case tab.Hidden:
 			f.notes = append(f.notes, message(s.place, "the sheet is hidden, and was skipped", "非表示のシートなので読みません"))

@@ -6,85 +6,91 @@ import "strings"
 // off each row whose status is "sold".
 type rule struct {
 	areas   []Area
-	formula string // "" for a rule that is not a formula
+	formula string // "" for a rule that no formula states
 }
 
 // ruleReader collects a sheet's rules.
 type ruleReader struct {
-	rules     []rule
-	areas     []Area
-	inFormula bool
+	rules []rule
+	areas []Area
+	// awaitsFormula is set while the last rule's formula is to come. That is put after prefix.
+	awaitsFormula bool
+	prefix        string
+	// awaitsAreas is set for a rule of Excel 2010, which holds its own format and is followed by its ranges.
+	awaitsAreas bool
 }
 
 func (r *ruleReader) visit(e *element, book *Book) {
 	switch {
 	case e.opens == "conditionalFormatting":
-		r.areas = nil
-		for name := range strings.FieldsSeq(e.attribute("sqref")) {
-			if area, ok := parseArea(name); ok {
-				r.areas = append(r.areas, area)
-			}
-		}
+		r.areas = parseAreas(e.attribute("sqref"))
 	case e.opens == "cfRule":
 		id := e.attribute("dxfId")
-		strikes := id != "" && len(r.areas) > 0 && at(book.styles.striking, number(id))
-		if r.inFormula = strikes && e.attribute("type") == "expression"; strikes {
-			r.rules = append(r.rules, rule{areas: r.areas})
-			book.left.Cells -= len(r.areas)
+		r.awaitsFormula = false
+		if id != "" && at(book.styles.striking, number(id)) && r.add(r.areas, book) {
+			r.prefix, r.awaitsFormula = formulaPrefix(e, r.areas[0].First)
 		}
-	case e.in == "formula" && r.inFormula:
-		r.rules[len(r.rules)-1].formula, r.inFormula = string(e.text), false
+	case e.in == "formula" && r.awaitsFormula:
+		r.rules[len(r.rules)-1].formula, r.awaitsFormula = r.prefix+string(e.text), false
+	case e.opens == "strike" && e.in == "font" && e.isOn():
+		r.awaitsAreas = true
+	case e.in == "sqref" && r.awaitsAreas:
+		r.awaitsAreas = false
+		r.add(parseAreas(string(e.text)), book)
 	}
 }
 
-// comparison is a formula such as $F2="sold", $F2<>"" or $F2.
-type comparison struct {
-	cell                   Point
-	fixedLine, fixedColumn bool
-	value                  string
-	equal                  bool
+func (r *ruleReader) add(areas []Area, book *Book) bool {
+	if len(areas) > 0 {
+		r.rules = append(r.rules, rule{areas: areas})
+		book.left.Cells -= len(areas)
+	}
+	return len(areas) > 0
 }
 
-func parseComparison(formula string) (comparison, bool) {
-	name, value, differs := strings.Cut(formula, "<>")
-	if !differs {
-		var compares bool
-		if name, value, compares = strings.Cut(formula, "="); !compares {
-			value = "TRUE"
+func parseAreas(names string) []Area {
+	var areas []Area
+	for name := range strings.FieldsSeq(names) {
+		if area, ok := parseArea(name); ok {
+			areas = append(areas, area)
 		}
 	}
-	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-	quoted := strings.Count(value, `"`) == 2 && strings.HasPrefix(value, `"`) && strings.HasSuffix(value, `"`)
-	if value = strings.TrimSuffix(value, "()"); !quoted && value != "TRUE" && value != "FALSE" && value != "0" && value != "1" {
-		return comparison{}, false
+	return areas
+}
+
+// formulaPrefix reports whether a rule's formula states it. A rule about the cell's
+// own value gives only the constant, so the prefix supplies the rest.
+func formulaPrefix(e *element, first Point) (prefix string, stated bool) {
+	if e.attribute("type") != "cellIs" {
+		return "", true
 	}
-	cell, ok := parsePoint(name)
-	return comparison{
-		cell: cell, fixedColumn: strings.HasPrefix(name, "$"), fixedLine: strings.LastIndexByte(name, '$') > 0,
-		value: strings.Trim(value, `"`), equal: !differs,
-	}, ok
+	operator, stated := map[string]string{
+		"equal": "=", "notEqual": "<>", "lessThan": "<", "lessThanOrEqual": "<=", "greaterThan": ">", "greaterThanOrEqual": ">=",
+	}[e.attribute("operator")]
+	return first.String() + operator, stated
 }
 
 // applyRules strikes out the cells for which a rule holds. A formula is written
 // for the rule's first cell, and moves with the others.
 func (r *sheetReader) applyRules() {
 	for _, rule := range r.rules.rules {
-		c, ok := parseComparison(rule.formula)
-		if !ok {
-			r.MaybeStruck = append(r.MaybeStruck, rule.areas[0])
-			continue
-		}
+		holds, first := parseCondition(rule.formula), rule.areas[0].First
 		for _, area := range rule.areas {
 			r.eachFilled(area, func(p Point) {
-				tested := c.cell
-				if !c.fixedLine {
-					tested.Line += p.Line - rule.areas[0].First.Line
-				}
-				if !c.fixedColumn {
-					tested.Column += p.Column - rule.areas[0].First.Column
-				}
-				if strings.EqualFold(r.At(tested.Line, tested.Column), c.value) == c.equal {
+				switch holds(func(tested reference) string {
+					if !tested.fixedLine {
+						tested.Line += p.Line - first.Line
+					}
+					if !tested.fixedColumn {
+						tested.Column += p.Column - first.Column
+					}
+					return r.At(tested.Line, tested.Column)
+				}) {
+				case yes:
 					r.Struck[p] = true
+				case unknown:
+					r.MaybeStruck[p] = true
+				case no:
 				}
 			})
 		}

@@ -16,9 +16,9 @@ type Sheet struct {
 	// Struck holds the cells whose whole text is struck out. Of a cell that is
 	// struck out in part, Rows holds the rest.
 	Struck map[Point]bool
-	// MaybeStruck holds the ranges that a conditional format may strike out, by a
+	// MaybeStruck holds the cells that a conditional format may strike out, by a
 	// formula that could not be worked out.
-	MaybeStruck []Area
+	MaybeStruck map[Point]bool
 	// Unsaved holds the formulas for which the file has no value.
 	Unsaved map[Point]bool
 	// Hidden holds the lines that are hidden, but not those of a folded group.
@@ -57,7 +57,8 @@ func (b *Book) Read(tab Tab) (*Sheet, error) {
 		return nil, err
 	}
 	r := &sheetReader{book: b, related: related, linkCells: map[Point]Point{}, Sheet: &Sheet{
-		Links: map[Point]string{}, Struck: map[Point]bool{}, Unsaved: map[Point]bool{}, Hidden: map[int]bool{}, Bold: map[int]bool{},
+		Links: map[Point]string{}, Struck: map[Point]bool{}, MaybeStruck: map[Point]bool{}, Unsaved: map[Point]bool{},
+		Hidden: map[int]bool{}, Bold: map[int]bool{},
 	}}
 	if err := b.walk(tab.part, r.visit); err != nil {
 		return nil, err
