@@ -29,7 +29,7 @@ type initSource struct {
 	// One of file and link is set. file is spelled from the config's folder.
 	file, link string
 	isShop     bool
-	// needsSheets is set when the link gives a workbook only if the config names its sheets.
+	// needsSheets is set when the link gives all its tabs only if the config names its sheets.
 	needsSheets bool
 	lists       []*sheetList // none for a shop, whose columns are fixed
 }
@@ -74,7 +74,7 @@ func (s *initSource) download(ctx context.Context, link string, flags initFlags)
 	}
 	// A link to one tab means that tab. Any other link to a Google sheet means all of them.
 	wantsAll := len(flags.sheets) > 0 || !strings.Contains(link, "gid=")
-	s.name, s.link, s.needsSheets = "sheet", link, wantsAll && fetch.SheetExport(link, true) != fetch.SheetExport(link, false)
+	s.name, s.link, s.needsSheets = "sheet", link, wantsAll && fetch.IsSheetLink(link)
 	ctx, cancel := context.WithTimeout(ctx, downloadTime)
 	defer cancel()
 	s.data, s.isShop, err = catalog.Download(ctx, link, wantsAll, madoguchi.English)

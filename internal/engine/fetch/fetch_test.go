@@ -41,11 +41,11 @@ func TestSheetExport(t *testing.T) {
 		"/d/e/2PACX/pub?output=tsv":            "/d/e/2PACX/pub?output=tsv",
 		"/prices.csv":                          "/prices.csv",
 	} {
-		if got := SheetExport(google+link, false); got != google+want {
+		if got := sheetExport(google+link, "csv", false); got != google+want {
 			t.Errorf("%s gives %s", link, got)
 		}
 	}
-	if got := SheetExport(google+"/d/ID/edit#gid=2", true); got != google+"/d/ID/export?format=xlsx" {
+	if got := sheetExport(google+"/d/ID/edit#gid=2", "xlsx", true); got != google+"/d/ID/export?format=xlsx" {
 		t.Error(got)
 	}
 }
@@ -53,13 +53,13 @@ func TestSheetExport(t *testing.T) {
 func TestASheetIsReadOnlyWhileItIsShared(t *testing.T) {
 	var sheet fetchtest.Sheet
 	client, site := serve(t, &sheet)
-	address := SheetExport(site+fetchtest.SheetLink, false)
+	address := site + fetchtest.SheetLink
 	var got strings.Builder
-	if err := client.File(t.Context(), address, &got); err == nil || !strings.Contains(err.Error(), "not shared") {
+	if err := client.Table(t.Context(), address, false, 1<<20, &got); err == nil || !strings.Contains(err.Error(), "not shared") {
 		t.Error(err)
 	}
 	sheet.Share("a,b\n1,2\n")
-	if err := client.File(t.Context(), address, &got); err != nil || got.String() != "a,b\n1,2" {
+	if err := client.Table(t.Context(), address, false, 1<<20, &got); err != nil || got.String() != "a,b\n1,2" {
 		t.Error(got.String(), err)
 	}
 }

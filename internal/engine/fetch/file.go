@@ -6,7 +6,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
@@ -24,9 +23,9 @@ func (c *Client) File(ctx context.Context, address string, w io.Writer) error {
 	const shareJA = "アドレスと、共有の設定が「リンクを知っている全員」になっているかを確認してください"
 	switch reply.StatusCode {
 	case http.StatusOK:
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusGone:
-		return bilingual.Error("%w, so the file is gone or not shared; "+share,
-			"%w。ファイルがないか、共有されていません。"+shareJA, errStatus(reply.StatusCode))
+	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusGone:
+		return noSuchFileError{bilingual.Error("%w, so the file is gone or not shared; "+share,
+			"%w。ファイルがないか、共有されていません。"+shareJA, errStatus(reply.StatusCode))}
 	default:
 		return errStatus(reply.StatusCode)
 	}
@@ -44,63 +43,11 @@ func (c *Client) File(ctx context.Context, address string, w io.Writer) error {
 	return err
 }
 
+// noSuchFileError is a server's refusal that asking again will not change.
+type noSuchFileError struct{ error }
+
+func (e noSuchFileError) Unwrap() error { return e.error }
+
 func isHTML(contentType string) bool {
 	return strings.HasPrefix(strings.ToLower(contentType), "text/html")
-}
-
-// SheetExport turns a Google Sheets link, as it is pasted from the browser or
-// from "Share" or "Publish to web", into the address of its data. That is CSV of
-// the link's tab, or with workbook, xlsx of all tabs. Any other address is
-// returned as it is, and so is one that already names a format for download.
-func SheetExport(address string, workbook bool) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	// The path is /spreadsheets[/u/N]/d/ID[/PAGE], with /d/e/ID once published.
-	before, rest, found := strings.Cut(u.Path, "/d/")
-	if !found || !strings.Contains(before+"/", "/spreadsheets/") {
-		return address
-	}
-	rest, published := strings.CutPrefix(rest, "e/")
-	id, page, _ := strings.Cut(rest, "/")
-	query := u.Query()
-	isDownload := page == "export" && query.Has("format") || page == "pub" && query.Has("output") && query.Get("output") != "html"
-	// The query engine's address is rewritten too: it blanks text in a column of numbers.
-	if id == "" || isDownload {
-		return address
-	}
-
-	export := url.Values{}
-	if key := query.Get("resourcekey"); key != "" {
-		export.Set("resourcekey", key)
-	}
-	// The browser keeps the tab that is open after the #.
-	fragment, _ := url.ParseQuery(u.Fragment)
-	tab := fragment.Get("gid")
-	if tab == "" {
-		tab = query.Get("gid")
-	}
-	if query.Has("sheet") && tab == "" && !workbook { // an export cannot choose a tab by its name
-		return address
-	}
-	format := "xlsx"
-	if !workbook {
-		format = "csv"
-		if tab != "" {
-			export.Set("gid", tab)
-		}
-	}
-	if published {
-		u.Path = "/spreadsheets/d/e/" + id + "/pub"
-		export.Set("output", format)
-		if export.Has("gid") {
-			export.Set("single", "true")
-		}
-	} else {
-		u.Path = "/spreadsheets/d/" + id + "/export"
-		export.Set("format", format)
-	}
-	u.RawQuery, u.Fragment = export.Encode(), ""
-	return u.String()
 }

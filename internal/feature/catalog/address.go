@@ -31,12 +31,7 @@ func (c *Catalog) keepAddresses(rows []table.Row, cols columns) []bilingual.Text
 			row.Cells[column] = address
 		}
 	}
-	const en, ja = "this is no http or https address, so it is not sent", "http や https のアドレスではないため、送りません"
-	if c.config.URL != "" && len(c.config.Sheet) == 0 {
-		return unusable.Note(nil, en+"; a Google sheet's hyperlinks are read only if `sheet:` names its tab",
-			ja+"。Google スプレッドシートのリンクは、`sheet:` にシート名を書いたときだけ読めます")
-	}
-	return unusable.Note(nil, en, ja)
+	return unusable.Note(nil, "this is no http or https address, so it is not sent", "http や https のアドレスではないため、送りません")
 }
 
 // webAddress returns the first address in text, or "" unless that is a public

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"context"
 
 	"github.com/madoguchi-mcp/madoguchi"
@@ -15,10 +14,9 @@ import (
 func Download(ctx context.Context, link string, workbook bool, language madoguchi.Language) (data []byte, isShop bool, err error) {
 	client := fetch.NewClient()
 	defer client.Close()
-	content := &boundedBuffer{}
-	export := fetch.SheetExport(link, workbook)
-	fileErr := client.File(ctx, export, content)
-	if fileErr == nil || export != link || ctx.Err() != nil || content.Len() > 0 {
+	content := &fetch.Buffer{Limit: table.MaxSize}
+	fileErr := client.Table(ctx, link, workbook, table.MaxSize, content)
+	if fileErr == nil || fetch.IsSheetLink(link) || ctx.Err() != nil || len(content.Bytes()) > 0 {
 		return content.Bytes(), false, fileErr
 	}
 	if err := client.Products(ctx, link, language, rowWriter(content)); err != nil {
@@ -26,17 +24,4 @@ func Download(ctx context.Context, link string, workbook bool, language madoguch
 			"ファイルとして読むと: %s。WooCommerce のショップとして読むと: %s", fileErr, err)
 	}
 	return content.Bytes(), true, nil
-}
-
-// boundedBuffer refuses more than the largest table.
-type boundedBuffer struct{ buffer bytes.Buffer }
-
-func (b *boundedBuffer) Len() int      { return b.buffer.Len() }
-func (b *boundedBuffer) Bytes() []byte { return b.buffer.Bytes() }
-
-func (b *boundedBuffer) Write(data []byte) (int, error) {
-	if b.buffer.Len()+len(data) > table.MaxSize {
-		return 0, bilingual.Error("the file is larger than %d MiB", "ファイルが %d MiB を超えています", table.MaxSize>>20)
-	}
-	return b.buffer.Write(data)
 }

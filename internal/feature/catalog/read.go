@@ -8,6 +8,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/fetch"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
@@ -147,6 +148,7 @@ func (c *Catalog) selectColumns(name string, content Content, names []string) (*
 		return c.selectFromQuery(name, content, names)
 	}
 	options := table.Options{Sheets: c.config.Sheet, Encoding: c.config.Encoding, Across: c.across()}
+	options.FirstSheet = fetch.IsSheetLink(c.config.URL) // a link that names no tab opens the first
 	f, err := table.Open(name, content.File, options)
 	if err != nil {
 		return nil, c.wrap(c.config.At(c.Source().Key), err)

@@ -28,12 +28,15 @@ func (c *Catalog) newRemote(d Description, get func(context.Context, io.Writer) 
 }
 
 func (c *Catalog) urlSource() source {
-	address := fetch.SheetExport(c.config.URL, len(c.config.Sheet) > 0)
-	d := Description{Key: "url", Web: true, identity: address, Label: bilingual.Text{EN: "Read from its address", JA: "アドレスから取得"}}
+	address, allTabs := c.config.URL, len(c.config.Sheet) > 0
+	d := Description{
+		Key: "url", Web: true, identity: fmt.Sprint(address, allTabs && fetch.IsSheetLink(address)),
+		Label: bilingual.Text{EN: "Read from its address", JA: "アドレスから取得"},
+	}
 	return c.newRemote(d, func(ctx context.Context, w io.Writer) error {
 		client := fetch.NewClient()
 		defer client.Close()
-		return client.File(ctx, address, w)
+		return client.Table(ctx, address, allTabs, table.MaxSize, w)
 	})
 }
 
