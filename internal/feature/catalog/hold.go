@@ -70,7 +70,7 @@ func (b *builder) holdLargeChange(newest reading) *hold {
 	if err != nil {
 		return nil //nolint:nilerr // the config names columns that the last table did not have
 	}
-	diff := Compare(b.itemsOf(last), b.itemsOf(newest), b.config.Price)
+	diff := Compare(b.pricedItemsOf(last), b.pricedItemsOf(newest), b.config.Price)
 	if !diff.Risky(len(last.Items)) {
 		return nil
 	}

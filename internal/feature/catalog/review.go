@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/quantity"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
 
 // maxListed bounds each list of changes in a review. All are counted.
@@ -55,10 +58,10 @@ func (c *Catalog) review(j job, good []byte) (Review, error) {
 	if err != nil {
 		return Review{}, err
 	}
-	items := c.itemsOf(next)
+	items := c.pricedItemsOf(next)
 	compare := func(left []rowKey) (Diff, bool) {
 		last, _ := c.parse(j.Name, good, left) // if it cannot be read, nothing is being served
-		diff := Compare(c.itemsOf(last), items, c.config.Price)
+		diff := Compare(c.pricedItemsOf(last), items, c.config.Price)
 		return diff, diff.Risky(len(last.Items))
 	}
 	diff, risky := compare(nil)
@@ -86,6 +89,29 @@ func (c *Catalog) itemsOf(r reading) []Item {
 	items := make([]Item, len(r.Items))
 	for i, item := range r.Items {
 		items[i] = c.item(item.ID, item.Name, item.Payload)
+	}
+	return items
+}
+
+// pricedItemsOf adds the column of prices if it is private, since orders are charged by it. It is for the owner alone.
+func (c *Catalog) pricedItemsOf(r reading) []Item {
+	items := c.itemsOf(r)
+	isPrice := func(column string) bool { return table.SameName(column, c.config.Price) }
+	if c.config.Price == "" || slices.ContainsFunc(c.config.Show, isPrice) {
+		return items
+	}
+	for i, item := range items {
+		terms := c.terms(item)
+		rows := make([]Row, len(terms))
+		copy(rows, item.Rows)
+		for n, t := range terms {
+			price := Cell{Column: c.config.Price, Text: t.Price}
+			if amount, ok := quantity.Number(t.Price); ok {
+				price.Text, price.Number = amount, true
+			}
+			rows[n] = append(slices.Clip(rows[n]), price)
+		}
+		items[i].Rows = rows
 	}
 	return items
 }
