@@ -1,6 +1,15 @@
 package config
 
-import "github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+import (
+	"slices"
+	"strings"
+
+	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
+	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/calendar"
+)
+
+// ShopTool is the name of the tool that `shop:` adds.
+const ShopTool = "get_shop_info"
 
 // Shop is what a customer may ask about the business itself. All of it is public.
 type Shop struct {
@@ -21,6 +30,27 @@ func (s *Shop) validate(c *Config) error {
 	}
 	_, err := s.Hours.Week(s.At("hours"))
 	return err
+}
+
+// Contact returns a line to put after a message that sends a customer to the shop. It
+// starts with a line break. It is "" if there is no way, or if `tools:` keeps the details from some callers.
+func (c *Config) Contact() string {
+	if c == nil || c.Shop == nil {
+		return ""
+	}
+	if tool := c.Tools.Get(ShopTool); tool != nil && (tool.Off() || tool.Scope != "" || tool.Public != nil && !*tool.Public) {
+		return ""
+	}
+	return c.Shop.Contact(c.Language)
+}
+
+// Contact is [Config.Contact] for a caller who may see the shop's details.
+func (s *Shop) Contact(language bilingual.Language) string {
+	ways := slices.DeleteFunc([]string{s.Phone, s.Email}, func(way string) bool { return way == "" })
+	if len(ways) == 0 {
+		return ""
+	}
+	return "\n" + bilingual.Sprintf("To contact the shop: %s", "お店の連絡先: %s", strings.Join(ways, " / ")).In(language)
 }
 
 // Hours are opening hours by days, as the owner wrote them.

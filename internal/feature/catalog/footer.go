@@ -53,7 +53,7 @@ func (c *Catalog) note(s *snapshot) string {
 	if send == nil || slices.Contains(s.SheetNotes, "") {
 		lines = append(lines, c.options.Language.Pick(
 			"The shop has further conditions that are not shown here, and that may change a price. Ask the shop.",
-			"このほかにも、ここに載せていない条件があります。料金が変わる場合もあるため、お店にご確認ください。"))
+			"このほかにも、ここに載せていない条件があります。料金が変わる場合もあるため、お店にご確認ください。")+c.options.Config.Contact())
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }

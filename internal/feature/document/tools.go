@@ -112,6 +112,7 @@ func (c *collection) search(_ context.Context, s *snapshot, in searchArguments) 
 	if !all {
 		result.Hint += c.language.Pick(" There are too many headings to list, so titles has only some pages.", "見出しが多いため、titles は一部のページの題名です。")
 	}
+	result.Hint += c.site.Config.Contact()
 	return result, err
 }
 

@@ -20,7 +20,7 @@ import (
 )
 
 // ToolName is the name of the feature's one tool.
-const ToolName = "get_shop_info"
+const ToolName = config.ShopTool
 
 type shop struct {
 	*config.Shop
@@ -46,7 +46,7 @@ func Setup(b *site.Builder, calendars calendar.Set) (*calendar.Calendar, error) 
 	}
 	b.Health(s.examine)
 	s.addPages(b)
-	if contact := s.contact(); contact != "" {
+	if contact := s.Contact(s.language); contact != "" {
 		b.Server.Use(sayHowToContact(b.Live, contact))
 	}
 	return s.days, nil
@@ -68,23 +68,20 @@ func newShop(c *config.Config, calendars calendar.Set) (*shop, error) {
 	return s, nil
 }
 
-// contact returns a sentence that says how to reach the shop, or "".
-func (s *shop) contact() string {
-	ways := slices.DeleteFunc([]string{s.Phone, s.Email}, func(way string) bool { return way == "" })
-	if len(ways) == 0 {
-		return ""
-	}
-	return s.language.Sprintf("To contact the shop: %s", "お店の連絡先: %s", strings.Join(ways, " / "))
+// needsContact reports whether a customer cannot fix a refusal by asking differently, or is sent to the shop by it.
+func needsContact(refusal *madoguchi.Error) bool {
+	says := func(words string) bool { return strings.Contains(strings.ToLower(refusal.Message), words) }
+	return refusal.Code == madoguchi.Unavailable || refusal.Code == madoguchi.RateLimited ||
+		slices.ContainsFunc([]string{"contact the shop", "ask the shop", "お店に直接", "お店にお", "お店にご"}, says)
 }
 
-// sayHowToContact adds contact to every refusal that the customer cannot fix by
-// asking differently, so that no feature has to remember it.
+// sayHowToContact adds contact to every refusal that needs it, so that no feature has to remember it.
 func sayHowToContact(live *madoguchi.Server, contact string) madoguchi.Middleware {
 	return func(next madoguchi.Handler) madoguchi.Handler {
 		return func(ctx context.Context, request *madoguchi.Request) (*madoguchi.Result, error) {
 			result, err := next(ctx, request)
 			refusal, shown := errors.AsType[*madoguchi.Error](err)
-			if !shown || refusal.Code != madoguchi.Unavailable && refusal.Code != madoguchi.RateLimited {
+			if !shown || !needsContact(refusal) || strings.Contains(refusal.Message, contact) {
 				return result, err
 			}
 			listing := live.Listing()
@@ -92,7 +89,7 @@ func sayHowToContact(live *madoguchi.Server, contact string) madoguchi.Middlewar
 				return result, err
 			}
 			fuller := *refusal
-			fuller.Message += "\n" + contact
+			fuller.Message += contact
 			return result, &fuller
 		}
 	}
