@@ -137,14 +137,15 @@ func (t *fixture) want(refusal string, got reply) reply {
 	return got
 }
 
-func (t *fixture) rejected(refusal string, query url.Values) *Rejection {
+// rejected returns the way back to the client, if one is offered.
+func (t *fixture) rejected(refusal string, query url.Values) string {
 	t.Helper()
 	_, err := t.server.Read(t.Context(), query, true)
 	rejection, ok := errors.AsType[*Rejection](err)
 	if !ok || rejection.Cause.Code != refusal {
 		t.Fatalf("%s: got %v, want %s", query, err, refusal)
 	}
-	return rejection
+	return rejection.Back
 }
 
 // wantOpens asks a new process what a token opens. "refused" stands for nothing.

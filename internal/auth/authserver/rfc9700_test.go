@@ -30,7 +30,7 @@ func TestRefusalsOfRFC9700(t *testing.T) {
 				"https://assistant.example@other.example/back", "http://localhost.other.example/back", "http://localhost:1/other",
 				"http://localhost:1@other.example/back",
 			} {
-				if back := t.rejected("invalid_request", t.query("redirect_uri", redirect)).Back; back != "" {
+				if back := t.rejected("invalid_request", t.query("redirect_uri", redirect)); back != "" {
 					t.Errorf("%s is offered", back)
 				}
 			}
@@ -62,7 +62,7 @@ func TestRefusalsOfRFC9700(t *testing.T) {
 			if answer := t.answerAt(t.server.Deny(request)); answer.Get("error") != "access_denied" || answer.Has("code") {
 				t.Errorf("got %v", answer)
 			}
-			t.answerAt(t.rejected("invalid_request", t.query("code_challenge", "")).Back)
+			t.answerAt(t.rejected("invalid_request", t.query("code_challenge", "")))
 		},
 		"4.5 a code is bound to its verifier, client and redirect": func(t *fixture) {
 			code := t.code()
@@ -94,7 +94,7 @@ func TestRefusalsOfRFC9700(t *testing.T) {
 			t.want("invalid_grant", t.refresh(got.Refresh))
 		},
 		"4.11 an unknown client is sent nowhere": func(t *fixture) {
-			if back := t.rejected("invalid_client", t.query("client_id", "unknown")).Back; back != "" {
+			if back := t.rejected("invalid_client", t.query("client_id", "unknown")); back != "" {
 				t.Errorf("%s is offered", back)
 			}
 		},
