@@ -40,7 +40,7 @@ type LINE struct {
 
 func (l *LINE) validate(*Config) error {
 	const digits = 32
-	if len(l.To) != 1+digits || !strings.Contains("UCR", l.To[:1]) || strings.Trim(l.To[1:], "0123456789abcdef") != "" {
+	if len(l.To) != 1+digits || !strings.ContainsAny(l.To[:1], "UCR") || strings.Trim(l.To[1:], "0123456789abcdef") != "" {
 		return l.At("to").Errorf("this is not a LINE ID, but U and 32 letters and digits: 'Your user ID' in the channel's basic settings",
 			"LINE ID ではなく、チャネル基本設定の「あなたのユーザーID」（U と 32 桁の英数字）を書いてください")
 	}

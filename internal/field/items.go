@@ -64,6 +64,9 @@ func resolveItems(ctx context.Context, f *Field, argument any) (value Value, err
 	var chosen Chosen
 	texts := make([]string, len(elements))
 	for i, element := range elements {
+		if err := ctx.Err(); err != nil { // each line may be compared with every row of a large item
+			return Value{}, err
+		}
 		args, _ := element.(madoguchi.Args)
 		id, path := args.String("id"), f.Name+"["+strconv.Itoa(i)+"]"
 		if items[id] == nil {

@@ -15,7 +15,6 @@ import (
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/base/bilingual"
-	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/invoice"
@@ -50,13 +49,8 @@ func (o *Orders) consoleSection() console.Section {
 	return section
 }
 
-// showQuotations lists the latest, or those whose number holds what was typed.
 func (o *Orders) showQuotations(v *console.Visit) error {
-	const most = 50
-	// A number is read out over the telephone, and has no O, I or L.
-	typed := strings.NewReplacer("-", "", "ー", "", "O", "0", "I", "1", "L", "1", "%", "", "_", "", `\`, "").
-		Replace(strings.ToUpper(fold.Key(v.Value("number"))))
-	found, err := selectQuotations(v.Ctx, o.store, `WHERE replace(number, '-', '') LIKE $1 ORDER BY issued_at DESC LIMIT $2`, "%"+typed+"%", most)
+	found, err := findQuotations(v.Ctx, o.store, v.Value("number"))
 	if err != nil {
 		return err
 	}
@@ -64,6 +58,20 @@ func (o *Orders) showQuotations(v *console.Visit) error {
 		Typed string
 		Found []quotation
 	}{v.Value("number"), found}})
+}
+
+// dayOfSupply is that of the booking as it stands now, or else the day that was priced.
+func dayOfSupply(request form.Request, q Quote) date.Date {
+	text := q.Date
+	for _, a := range request.Answers {
+		if a.Type == "slot" {
+			text, _, _ = strings.Cut(a.Value, " ")
+		}
+	}
+	if day, err := date.Parse(text); err == nil {
+		return day
+	}
+	return date.Today(request.Created)
 }
 
 // sendDocument answers with the invoice or the receipt of an order.
@@ -92,10 +100,7 @@ func (o *Orders) sendDocument(v *console.Visit) error {
 		return v.Refuse(http.StatusUnprocessableEntity, "Go back, and type whom it is addressed to, in at most %d characters.",
 			"前の画面に戻って、宛名を %d 文字以内で入力してください。", maxRecipient)
 	}
-	supplied, err := date.Parse(q.Date)
-	if err != nil {
-		supplied = date.Today(request.Created)
-	}
+	supplied := dayOfSupply(request, q)
 	inv := invoice.Invoice{Kind: kind, Number: request.Receipt, Recipient: recipient, Issued: date.Today(o.store.Now()), Traded: &supplied}
 	drawn, err := o.draw(v.Ctx, inv, q)
 	if refusal, ok := errors.AsType[*madoguchi.Error](err); ok {

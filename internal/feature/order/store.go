@@ -2,10 +2,12 @@ package order
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/madoguchi-mcp/madoguchi/internal/base/fold"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
@@ -47,6 +49,15 @@ func selectQuotations(ctx context.Context, s *store.Store, clauses string, args 
 		}
 	}
 	return found, err
+}
+
+// findQuotations returns the latest whose number holds what was typed.
+func findQuotations(ctx context.Context, s *store.Store, typed string) ([]quotation, error) {
+	const most = 50
+	// A number is read out over the telephone, and has no O, I or L.
+	typed = strings.NewReplacer("-", "", "ー", "", "O", "0", "I", "1", "L", "1", "%", "", "_", "", `\`, "").
+		Replace(strings.ToUpper(fold.Key(typed)))
+	return selectQuotations(ctx, s, `WHERE replace(number, '-', '') LIKE $1 ORDER BY issued_at DESC LIMIT $2`, "%"+typed+"%", most)
 }
 
 func countQuotations(ctx context.Context, s *store.Store, form string, since time.Time) (count int, err error) {
