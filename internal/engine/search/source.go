@@ -5,7 +5,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/search/index"
 )
 
-// Source and its parts are what an index is built from. Package index describes each.
+// These are what an index is built from. Package index describes each.
 type (
 	Source   = index.Source
 	Item     = index.Item

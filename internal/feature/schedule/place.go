@@ -39,7 +39,7 @@ func (v *view) place(ctx context.Context, wish booking.Wish, start booking.Minut
 		offer = v.lang.Sprintf("The nearest free times: %s.", "近くの空いている日時: %s", strings.Join(nearest, ", "))
 	}
 	code := madoguchi.Invalid
-	if verdict == booking.Taken {
+	if verdict == booking.Taken || len(nearest) == 0 { // other arguments would not help
 		code = madoguchi.Conflict
 	}
 	refusal := madoguchi.Errorf(code, "%s %s", v.reason(verdict, wish).In(v.lang), offer)

@@ -8,7 +8,6 @@ package shop
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -68,11 +67,15 @@ func newShop(c *config.Config, calendars calendar.Set) (*shop, error) {
 	return s, nil
 }
 
-// needsContact reports whether a customer cannot fix a refusal by asking differently, or is sent to the shop by it.
+// needsContact reports whether a refusal may leave a customer with nothing else to
+// try. One that names an argument does not, nor one about credentials or the protocol.
 func needsContact(refusal *madoguchi.Error) bool {
-	says := func(words string) bool { return strings.Contains(strings.ToLower(refusal.Message), words) }
-	return refusal.Code == madoguchi.Unavailable || refusal.Code == madoguchi.RateLimited ||
-		slices.ContainsFunc([]string{"contact the shop", "ask the shop", "お店に直接", "お店にお", "お店にご"}, says)
+	switch refusal.Code {
+	case madoguchi.Unavailable, madoguchi.RateLimited, madoguchi.Conflict, madoguchi.NotFound:
+		return true
+	default:
+		return refusal.Code == madoguchi.Invalid && len(refusal.Problems) == 0
+	}
 }
 
 // sayHowToContact adds contact to every refusal that needs it, so that no feature has to remember it.
