@@ -93,7 +93,7 @@ func measure(program, dir string, s source, rows int) error {
 		cmd.Dir = dir
 		out, err := cmd.CombinedOutput()
 		if err != nil || !strings.Contains(string(out), fmt.Sprintf(": %d", step.price)) {
-			return fmt.Errorf("%s: %v\n%s", step.name, err, out)
+			return fmt.Errorf("%s: %w\n%s", step.name, err, out)
 		}
 		state := cmd.ProcessState
 		peak = max(peak, state.SysUsage().(*syscall.Rusage).Maxrss>>10)
