@@ -63,6 +63,8 @@ type ResourceContents struct {
 	MIMEType string `json:"mimeType,omitzero"`
 	Text     string `json:"text,omitzero"`
 	Blob     []byte `json:"blob,omitzero"`
+
+	Meta jsontext.Value `json:"_meta,omitzero"` // an object, for extensions of MCP
 }
 
 // MarshalJSONTo writes r. A text file has its text even when that is empty.

@@ -102,8 +102,8 @@ func escapeBeyondASCII(uri string) string {
 	return escaped.String()
 }
 
-// findResource prefers an exact URI to a template. It returns a template's
-// variables as a JSON object.
+// findResource prefers an exact URI to a template, and that to a tool's view. It
+// returns a template's variables as a JSON object.
 func (l *Listing) findResource(uri string) (*ResourceInfo, []byte) {
 	if len(uri) > maxURILength {
 		return nil, nil
@@ -128,7 +128,7 @@ func (l *Listing) findResource(uri string) (*ResourceInfo, []byte) {
 			}
 		}
 	}
-	return nil, nil
+	return l.findView(uri), nil
 }
 
 func (c *call) readResource(ctx context.Context) error {

@@ -51,6 +51,9 @@ type Tool struct {
 	// columns of a table that changes. It runs at each listing for a caller who
 	// may use the tool, never for a call, and must return when its context ends.
 	Details func(context.Context) string
+	// View returns the page that hosts with MCP Apps show beside a result. It runs
+	// when Details would, and when a host fetches the page.
+	View func(context.Context) View
 
 	// Fields are the arguments of a dynamic tool. For a typed tool they are
 	// derived, unless set to an edited result of FieldsOf.

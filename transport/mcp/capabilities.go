@@ -15,6 +15,9 @@ import (
 // ownExtension is the key of this server's own block of capabilities.
 const ownExtension = "io.github.madoguchi-mcp/madoguchi"
 
+// appsExtension is the key of MCP Apps.
+const appsExtension = "io.modelcontextprotocol/ui"
+
 // clientOf reads a client's capabilities. What is malformed counts as not declared.
 func clientOf(capabilities []byte) madoguchi.Client {
 	if len(capabilities) <= len("{}") {
@@ -88,7 +91,7 @@ func (x *exchange) setLevel() *rpcError {
 
 // served is what the server has for one caller.
 type served struct {
-	resources, prompts, completions, tasks, confirmation bool
+	resources, prompts, completions, tasks, confirmation, views bool
 
 	tools     int
 	byToolset map[string]int
@@ -102,8 +105,10 @@ func (x *exchange) served() served {
 			s.byToolset[tool.Toolset]++
 			s.tasks = s.tasks || tool.Long || tool.SometimesLong
 			s.confirmation = s.confirmation || tool.Risk == madoguchi.Confirm
+			s.views = s.views || tool.View != nil
 		}
 	}
+	s.resources = s.views // a view is read as a resource, though it is not listed
 	for _, resource := range x.offer.Resources {
 		if x.offer.Allows(&x.caller, resource.Access) {
 			s.resources, s.completions = true, s.completions || len(resource.Fields) > 0
@@ -148,6 +153,10 @@ func (x *exchange) describe() {
 		if capability.offered {
 			x.out = append(x.out, capability.encoded...)
 		}
+	}
+	if x.revision.modern() && s.views {
+		x.member(appsExtension)
+		x.out = append(x.out, "{}"...)
 	}
 	x.describeOwn(s)
 	x.out = append(x.out, "}}"...)

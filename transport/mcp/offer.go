@@ -29,8 +29,9 @@ type entry struct {
 	key, category string
 	access        madoguchi.Access // of seeing it listed
 	encoded       []byte
-	// detailed is a tool whose description is made anew for each list. encoded then has none.
-	detailed *madoguchi.ToolInfo
+	// tool is set for a tool, whose details and view are added anew for each list.
+	// encoded ends with its _meta, and has no description if it has details.
+	tool *madoguchi.ToolInfo
 }
 
 func (e *endpoint) currentOffer() *offer {
@@ -86,9 +87,9 @@ func (o *offer) encodeTools() (entries []entry) {
 		if slices.Contains(o.policy.ListedTools, tool.Name) {
 			access = madoguchi.Access{OwnRecords: true} // anybody whom the server admits
 		}
-		e := entry{key: tool.Name, category: tool.Category, access: access}
+		e := entry{key: tool.Name, category: tool.Category, access: access, tool: tool}
 		if tool.Details != nil {
-			e.detailed, t.Description = tool, ""
+			t.Description = ""
 		}
 		e.encoded = appendJSON(nil, &t)
 		entries = append(entries, e)
@@ -191,9 +192,20 @@ func (x *exchange) page(ctx context.Context, entries []entry, listed func(*entry
 
 func (x *exchange) appendEntry(ctx context.Context, e *entry) {
 	x.out = append(wire.AppendComma(x.out), e.encoded...)
-	if e.detailed != nil {
+	if e.tool == nil {
+		return
+	}
+	if uri := x.offer.ViewURI(ctx, &x.caller, e.tool); uri != "" {
+		x.out = x.out[:len(x.out)-2] // opens _meta again
+		x.member("ui")
+		x.out = append(wire.AppendString(append(x.out, `{"resourceUri":`...), uri), '}')
+		x.setString("ui/resourceUri", uri) // the keys that older hosts read
+		x.setString("openai/outputTemplate", uri)
+		x.out = append(x.out, "}}"...)
+	}
+	if e.tool.Details != nil {
 		x.out = x.out[:len(x.out)-1] // opens the object again
-		x.setString("description", x.offer.Describe(ctx, &x.caller, e.detailed))
+		x.setString("description", x.offer.Describe(ctx, &x.caller, e.tool))
 		x.out = append(x.out, '}')
 	}
 }
