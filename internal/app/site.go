@@ -64,6 +64,7 @@ func (s *Site) build(ctx context.Context) error {
 		s.makeServer,
 		s.addTelemetry, s.addConsole, s.addFeatures,
 		func(context.Context) error { return s.AdjustOtherTools() },
+		func(context.Context) error { return s.AttachCards() },
 		s.addAuth, s.checkOrigins, s.checkPages,
 	} {
 		if err := step(ctx); err != nil {

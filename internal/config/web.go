@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/hex"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -17,6 +18,12 @@ type Pages struct {
 	Privacy Document          `yaml:"privacy" doc:"The privacy policy: a .md or .txt file, or the address of a page."`
 	Terms   Document          `yaml:"terms" doc:"The terms of use: a .md or .txt file, or the address of a page."`
 	Intro   map[string]string `yaml:"intro" doc:"A sentence or two for people, by the name of a tool."`
+
+	Logo  Path  `yaml:"logo" doc:"A PNG, JPEG, WebP or SVG file, for the top of every page."`
+	Color Color `yaml:"color" doc:"The colour of buttons and links, as \"#b03060\". It is darkened or lightened until it can be read."`
+
+	Cards      *bool  `yaml:"cards" doc:"false keeps results from being shown as cards in the chat."`
+	CardDomain string `yaml:"card_domain" doc:"The cards' ui.domain, for a host that asks for one."`
 }
 
 // Off reports whether the owner switched the pages off.
@@ -48,4 +55,22 @@ func (d Document) Read() (string, error) {
 		return "", err
 	}
 	return charset.Decode(data)
+}
+
+// Color is red, green and blue. The zero value is none.
+type Color []uint8
+
+func (c *Color) decodeFrom(at Place) error {
+	text, err := at.text()
+	if err != nil {
+		return err
+	}
+	digits := strings.TrimPrefix(text, "#")
+	if len(digits) == len("fff") {
+		digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
+	}
+	if *c, err = hex.DecodeString(digits); err != nil || len(*c) != 3 {
+		return at.expected(`a colour in quotes, such as "#b03060"`, `"#b03060" のように引用符で囲んだ色`)
+	}
+	return nil
 }

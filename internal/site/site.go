@@ -28,6 +28,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/activity"
+	"github.com/madoguchi-mcp/madoguchi/internal/web/cards"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/console"
 	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 	"github.com/madoguchi-mcp/madoguchi/transport/edge"
@@ -89,6 +90,7 @@ type Added struct {
 	Notices      []string
 	Routes       []func(*http.ServeMux, *web.Site)
 	Pages        []func(pages.Views)
+	Cards        map[string]func(context.Context) cards.Catalog
 	Sections     []func() console.Section
 	PrivatePaths []string
 	MakesLinks   bool

@@ -66,3 +66,9 @@ func contentType(name string) string {
 	}
 	return "image/svg+xml"
 }
+
+// Stylesheet returns the styles that every page has, for a document that must hold its own.
+func Stylesheet() string {
+	content, _ := assetFiles.ReadFile("assets/site.css") // it is embedded
+	return string(content)
+}

@@ -56,6 +56,8 @@ func TestTemplatesHaveBothLanguages(t *testing.T) {
 
 func TestScriptsAreWellTyped(t *testing.T) {
 	scripts, _ := filepath.Glob(filepath.Join(testenv.Root(t), "internal", "web", "assets", "*.js"))
+	cards, _ := filepath.Glob(filepath.Join(testenv.Root(t), "internal", "web", "cards", "*.js"))
+	scripts = append(scripts, cards...)
 	tsc := []string{"node_modules/typescript/bin/tsc", "--checkJs", "--allowJs", "--noEmit", "--strict", "--target", "es2022", "--types", ""}
 	if out, err := testenv.Node(t, append(tsc, scripts...)...).CombinedOutput(); err != nil || len(scripts) == 0 {
 		t.Errorf("%v\n%s", err, out)

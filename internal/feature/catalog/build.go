@@ -154,7 +154,10 @@ func (b *builder) index(r reading) error {
 			return b.wrap(b.config.Place, err)
 		}
 	}
-	b.out.Built = built{Key: key, SheetNotes: firstNotes(r.summary.SheetNotes), Units: r.summary.Units, Left: r.filter.dropped}
+	b.out.Built = built{
+		Key: key, SheetNotes: firstNotes(r.summary.SheetNotes), Units: r.summary.Units, Origins: r.summary.Origins,
+		Left: r.filter.dropped,
+	}
 	return nil
 }
 

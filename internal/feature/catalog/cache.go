@@ -64,6 +64,7 @@ type built struct {
 	Key        string            `json:"key"`
 	SheetNotes []string          `json:"sheet_notes,omitempty"`
 	Units      map[string]string `json:"units,omitempty"`
+	Origins    []string          `json:"origins,omitempty"`
 	// Left marks the rows of the last good table that a held one has moved out of `where`.
 	Left []rowKey `json:"left,omitempty"`
 }

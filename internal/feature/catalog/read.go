@@ -23,6 +23,8 @@ type Summary struct {
 	SheetNotes []string
 	// Units are those of the shown columns of numbers, where the title does not say.
 	Units map[string]string
+	// Origins are those of the pictures.
+	Origins []string
 
 	Digests Digests
 }
@@ -90,6 +92,7 @@ func (c *Catalog) readItems(name string, content Content, filter *rowFilter) (se
 
 	src := search.Source{Topic: c.topic(), Items: make([]search.Item, len(groups))}
 	summary := Summary{Items: len(groups), Sheets: t.Sheets, Notes: c.render(append(t.Notes, notes...)), SheetNotes: t.SheetNotes, Units: units}
+	summary.Origins = c.originsOf(t.Rows, cols)
 	for i, g := range groups {
 		item := search.Item{ID: g.id, Name: g.name, Reading: cell(g.rows[0], cols.reading), Payload: encodeRows(g.rows, cols.show, kinds)}
 		for _, column := range cols.search {

@@ -94,6 +94,7 @@ func (s *Set) addCatalog(ctx context.Context, entry *config.Catalog, databases *
 	if err := s.addItemResource(c, entry); err != nil {
 		return err
 	}
+	s.addCards(c)
 	isUsed := !entry.Off() || s.formUses(entry.Key)
 	if isUsed {
 		s.keepFresh(c)

@@ -77,7 +77,7 @@ func (p *pages) say(n node) string {
 		return p.Language.Pick("Yes", "はい")
 	case n.kind == 'f':
 		return p.Language.Pick("No", "いいえ")
-	case n.isNumber() && len(n.text) > 3 && !namesALabel(n.name):
+	case n.isNumber() && len(n.text) > 3 && !NamesACode(n.name):
 		return decimal.GroupDigits(n.text)
 	case !n.nested():
 		return n.text
@@ -91,9 +91,9 @@ func (p *pages) say(n node) string {
 	return strings.Join(parts, p.Language.Pick(", ", "、"))
 }
 
-// namesALabel reports whether the numbers under a name are years or codes, which
+// NamesACode reports whether the numbers under a name are years or codes, which
 // take no separators, rather than amounts.
-func namesALabel(name string) bool {
+func NamesACode(name string) bool {
 	name, _, _ = strings.Cut(strings.ReplaceAll(name, "（", "("), "(")
 	name = strings.ToLower(strings.TrimRight(name, ". "))
 	lastWord := name[len(strings.TrimRight(name, "abcdefghijklmnopqrstuvwxyz")):]

@@ -83,7 +83,7 @@ func (p *pages) span(rows []node, column int) string {
 			amounts = append(amounts, n)
 		}
 	}
-	if len(amounts) == 0 || namesALabel(amounts[0].name) {
+	if len(amounts) == 0 || NamesACode(amounts[0].name) {
 		return ""
 	}
 	bySize := func(a, b node) int { return cmp.Compare(sizeOf(a), sizeOf(b)) }
