@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"os"
 	"slices"
 
 	"github.com/madoguchi-mcp/madoguchi"
@@ -34,6 +35,10 @@ func (s *Site) checkPages(context.Context) error {
 			problems = append(problems, settings.At("intro").At(name).Unknown("tool", "ツール", name, listing.ToolNames()))
 		}
 	}
+	if settings.Logo != "" && s.Mode == site.Serve {
+		_, err := os.Stat(string(settings.Logo))
+		problems = append(problems, settings.At("logo").Wrap(err))
+	}
 	for _, document := range s.documents() {
 		if document.File != "" && s.Mode == site.Serve {
 			s.Watch(document.File)
@@ -49,6 +54,8 @@ func (s *Site) mountWeb(mux *http.ServeMux) {
 	frame := &web.Site{Title: cmp.Or(cfg.Title, cfg.Name), Language: cfg.Language, Policy: &s.Policy, Log: s.Log, Base: basePath}
 	if cfg.Private { // MCP does not tell a stranger its name either
 		frame.Title = "madoguchi"
+	} else {
+		frame.Logo, frame.Color = string(cfg.Pages.Logo), web.Color(cfg.Pages.Color)
 	}
 	options := pages.Options{
 		Site: frame, Server: s.app.Server(), Name: cfg.Name, Description: cfg.Description, Address: s.addressOf,

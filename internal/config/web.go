@@ -26,6 +26,14 @@ type Pages struct {
 	CardDomain string `yaml:"card_domain" doc:"The cards' ui.domain, for a host that asks for one."`
 }
 
+func (p *Pages) validate(*Config) error {
+	kind := strings.ToLower(filepath.Ext(string(p.Logo)))
+	if p.Logo != "" && !slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".svg"}, kind) {
+		return p.At("logo").expected("a .png, .jpg, .webp or .svg file", ".png、.jpg、.webp、.svg のファイル")
+	}
+	return nil
+}
+
 // Off reports whether the owner switched the pages off.
 func (p Pages) Off() bool { return p.Enabled != nil && !*p.Enabled }
 

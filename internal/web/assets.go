@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"net/http"
 	"path"
+	"strings"
 	"time"
 )
 
@@ -25,6 +26,9 @@ func (s *Site) asset(name string) (*asset, error) {
 		return a.(*asset), nil
 	}
 	content, err := assetFiles.ReadFile("assets/" + name)
+	if name == "color.css" {
+		content, err = []byte(s.Color.Stylesheet()), nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +41,18 @@ func (s *Site) asset(name string) (*asset, error) {
 // MountAssets serves the stylesheets, scripts and pictures.
 func (s *Site) MountAssets(mux *http.ServeMux) {
 	mux.Handle("GET "+assetsPath+"{name}", s.Guard(http.HandlerFunc(s.serveAsset)))
+	if s.Logo != "" {
+		mux.Handle("GET "+assetsPath+"logo", s.Guard(http.HandlerFunc(s.serveLogo)))
+	}
+}
+
+// serveLogo reads the file each time, so a new logo needs no reload.
+func (s *Site) serveLogo(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Content-Type", contentType(s.Logo))
+	header.Set("Cache-Control", "public, max-age=600")
+	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; sandbox") // an SVG may hold a script
+	http.ServeFile(w, r, s.Logo)
 }
 
 func (s *Site) serveAsset(w http.ResponseWriter, r *http.Request) {
@@ -58,7 +74,11 @@ func (s *Site) serveAsset(w http.ResponseWriter, r *http.Request) {
 
 // contentType spares each CGI request the reading of the system's table of types.
 func contentType(name string) string {
-	switch path.Ext(name) {
+	switch extension := strings.ToLower(path.Ext(name)); extension {
+	case ".png", ".webp":
+		return "image/" + extension[1:]
+	case ".jpg", ".jpeg":
+		return "image/jpeg"
 	case ".css":
 		return "text/css; charset=utf-8"
 	case ".js":

@@ -24,6 +24,8 @@ type Site struct {
 	Language madoguchi.Language
 	Footer   []Link
 	Contact  Contact
+	Logo     string // a file, or ""
+	Color    Color
 	Policy   *edge.Policy
 	Log      *slog.Logger
 	// Base returns what links must put before a route: "", or a path such as "/ai".

@@ -48,11 +48,10 @@ func (c *Catalog) shownAs(column string) string {
 func (c *Catalog) impliedUnits() map[string]string {
 	units := map[string]string{}
 	said := fold.Width(c.config.Note + c.config.Description)
-	namesOtherMoney := func(text string) bool { return table.Says(text, "万円 千円 ドル ユーロ dollar euro usd") }
 	for _, title := range c.config.Show {
 		isTotalled := title == c.shownAs(c.config.Price) // totals take its bare numbers as yen
-		isPrice := table.Says(title, "価格 料金 金額 値段 単価 賃料 家賃") && strings.Contains(said, "円")
-		hasUnit := strings.ContainsAny(fold.Width(title), "円¥$€£%") || namesOtherMoney(title+said)
+		isPrice := table.IsPriceTitle(title) && strings.Contains(said, "円")
+		hasUnit := strings.ContainsAny(fold.Width(title), "円¥%万千") || namesOtherMoney(fold.Width(title)+said)
 		if c.options.Language == madoguchi.Japanese && (isTotalled || isPrice) && !hasUnit {
 			units[title] = "円"
 		}
@@ -64,6 +63,11 @@ func (c *Catalog) impliedUnits() map[string]string {
 		}
 	}
 	return units
+}
+
+func namesOtherMoney(text string) bool {
+	others := []string{"万円", "千円", "ドル", "ユーロ", "USD", "$", "€", "£"}
+	return slices.ContainsFunc(others, func(money string) bool { return strings.Contains(text, money) })
 }
 
 // pictureOrigins returns the origins that pages and cards may load pictures from.

@@ -30,6 +30,8 @@ const (
 type Tab struct {
 	t   testing.TB
 	ctx context.Context
+
+	lacksAxe bool
 }
 
 // Start opens a light, desktop-wide tab, which closes when the test ends.
@@ -55,8 +57,15 @@ func Start(t testing.TB) *Tab {
 			}
 		}
 	}()
-	t.Cleanup(func() { closeTab(); stopBrowser(); cancel(); <-read })
-	tab := &Tab{t, ctx}
+	tab := &Tab{t: t, ctx: ctx}
+	t.Cleanup(func() {
+		closeTab()
+		stopBrowser()
+		cancel()
+		if <-read; tab.lacksAxe {
+			testenv.Missing(t, "needs axe-core: `npm ci` in test/node")
+		}
+	})
 	tab.View(Desktop, false)
 	return tab
 }
@@ -82,7 +91,8 @@ func (b *Tab) View(width int64, dark bool) {
 	if dark {
 		scheme.Value = "dark"
 	}
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{scheme}})
+	features := []*emulation.MediaFeature{scheme, {Name: "prefers-reduced-motion", Value: "reduce"}} // so colours do not fade
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 	b.check(err)
 }
 
@@ -149,29 +159,28 @@ func Eval[T any](b *Tab, expression string) T {
 	return value
 }
 
-// Inspect fails the test if the page is wider than a phone, or has a control
-// without a label. If SCREENSHOTS names a folder, it saves the page there at both
-// widths and in both colour schemes. It leaves the tab light and desktop-wide.
+// Inspect fails the test if the page is wider than a phone, or if axe-core finds a
+// fault in either colour scheme. It saves screenshots at both widths and in both
+// schemes, and leaves the tab light and desktop-wide.
 func (b *Tab) Inspect(name string) {
 	b.t.Helper()
-	if b.View(Phone, false); Eval[int](b, "document.documentElement.scrollWidth") > Phone {
-		b.t.Errorf("%s is wider than %d px", name, Phone)
-	}
-	const unlabelled = `[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
-		.filter(c => !c.labels.length && !c.ariaLabel).map(c => c.outerHTML).join()`
-	if controls := Eval[string](b, unlabelled); controls != "" {
-		b.t.Errorf("%s has controls without a label: %s", name, controls)
-	}
-	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
-		for _, width := range []int64{Phone, Desktop} {
-			for _, scheme := range []string{"light", "dark"} {
-				b.View(width, scheme == "dark")
-				time.Sleep(200 * time.Millisecond) // colours fade
-				picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-				b.check(err)
-				b.check(os.WriteFile(filepath.Join(folder, name+"-"+strconv.FormatInt(width, 10)+"-"+scheme+".png"), picture, 0o600))
-			}
+	for _, scheme := range []string{"dark", "light"} {
+		if b.View(Phone, scheme == "dark"); Eval[int](b, "document.documentElement.scrollWidth") > Phone {
+			b.t.Errorf("%s is wider than %d px", name, Phone)
 		}
+		b.Audit(name+", "+scheme, "window")
+		b.Screenshot(name + "-" + strconv.Itoa(Phone) + "-" + scheme)
+		b.View(Desktop, scheme == "dark")
+		b.Screenshot(name + "-" + strconv.Itoa(Desktop) + "-" + scheme)
 	}
-	b.View(Desktop, false)
+}
+
+// Screenshot saves the page, if SCREENSHOTS names a folder.
+func (b *Tab) Screenshot(name string) {
+	b.t.Helper()
+	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
+		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		b.check(err)
+		b.check(os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o600))
+	}
 }
