@@ -31,6 +31,7 @@ func TestAViewFollowsItsTool(t *testing.T) {
 	if err := server.UpdateTool("route", func(tool *madoguchi.Tool) { tool.Access.Private = true }); err != nil {
 		t.Fatal(err)
 	}
+	client.Caller = madoguchi.Caller{}
 	if _, err := client.ReadResource(t.Context(), first); err == nil || uri() != "" {
 		t.Errorf("a stranger has a private tool's view, at %q", uri())
 	}
