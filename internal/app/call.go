@@ -5,8 +5,11 @@ import (
 	"time"
 
 	"github.com/madoguchi-mcp/madoguchi"
-	"github.com/madoguchi-mcp/madoguchi/internal/base/callmode"
+	"github.com/madoguchi-mcp/madoguchi/internal/site"
 )
+
+// DefaultAddress is where serve listens unless it is told otherwise.
+const DefaultAddress = "127.0.0.1:8080"
 
 const jobPoll = 200 * time.Millisecond
 
@@ -14,9 +17,10 @@ const jobPoll = 200 * time.Millisecond
 // job is worked and awaited, since nothing else may be running to do so.
 func (a *App) Call(ctx context.Context, request *madoguchi.Request) (*madoguchi.Result, error) {
 	request.Caller, request.Transport = madoguchi.Caller{Local: true}, "cli"
-	mode := callmode.Of(ctx)
-	mode.InPerson = true
-	result, err := a.live.Call(callmode.With(ctx, mode), request)
+	if tool := a.live.Listing().Tool(request.Name); tool != nil && tool.ConfirmByLink {
+		ctx = site.WithAddress(ctx, "http://"+DefaultAddress) // for a config without `url`
+	}
+	result, err := a.live.Call(ctx, request)
 	if err != nil || result.Job == nil {
 		return result, err
 	}

@@ -36,6 +36,6 @@ SIGTERM or Ctrl-C lets the calls in flight finish.`,
 			return a.Serve(ctx, listener)
 		}),
 	}
-	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:8080", "listen on `HOST:PORT`")
+	cmd.Flags().StringVar(&address, "listen", app.DefaultAddress, "listen on `HOST:PORT`")
 	return cmd
 }

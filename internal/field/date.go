@@ -11,7 +11,7 @@ import (
 
 func dateType() Type {
 	return Type{
-		Name: "date", JSON: madoguchi.String, Keys: []string{"future", "calendar"}, Varies: true,
+		Name: "date", JSON: madoguchi.String, Keys: []string{"future", "calendar", "max"}, Varies: true,
 		declare: func(f *Field, arg *madoguchi.Field) string {
 			arg.MinLength, arg.MaxLength = 1, 60
 			arg.Format, arg.Normalize, arg.Check = "date", infallible(cleanDate), f.checkDate
@@ -81,6 +81,9 @@ func (f *Field) day(text string, today date.Date) (date.Date, error) {
 			}
 		}
 		return 0, bilingual.Error("Please choose a later day. The earliest is %s.", "%s 以降の日付を選んでください。", first.Text())
+	case f.Max != nil && float64(day-today) > *f.Max:
+		last := today + date.Date(*f.Max)
+		return 0, bilingual.Error("Please choose an earlier day. The latest is %s.", "%s までの日付を選んでください。", last.Text())
 	case days != nil && !days.IsOpen(day):
 		return 0, f.closedOn(day)
 	}

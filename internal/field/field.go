@@ -41,13 +41,15 @@ type Spec struct {
 	MaxLength int      `yaml:"max_length" doc:"text, address: the most characters. By default 1000 and 200."`
 	Choices   []string `yaml:"choices" doc:"choice: the values allowed. Text that has them is a choice."`
 	Min       *float64 `yaml:"min" doc:"integer, decimal: the least value."`
-	Max       *float64 `yaml:"max" doc:"integer, decimal: the greatest value."`
+	Max       *float64 `yaml:"max" doc:"integer, decimal, date: the greatest value, or the most days after today. For a form's future date, by default 730."`
 	Unit      string   `yaml:"unit" doc:"integer, decimal: what it counts, such as km. A value may end in it."`
 	Future    bool     `yaml:"future" doc:"date: it must be after today."`
 	Calendar  string   `yaml:"calendar" doc:"date: it must be a business day of this calendar. For a form's future date, by default the shop's."`
 	Area      []string `yaml:"area" doc:"address: the prefectures, cities or wards that are served."`
 	Catalogs  []string `yaml:"catalog" doc:"item, items: the catalog that it comes from, or for items several. By default, the only one."`
 	Schedule  string   `yaml:"schedule" doc:"slot: the schedule that it books. By default, the only one."`
+
+	ListedOnly bool `yaml:"listed_only" doc:"item: in a form, refuse the customer's own words for what the catalog lacks."`
 }
 
 // Env is what fields are checked against.

@@ -10,7 +10,7 @@ import (
 
 func itemType() Type {
 	return Type{
-		Name: "item", JSON: madoguchi.String, Keys: []string{"catalog"}, Varies: true,
+		Name: "item", JSON: madoguchi.String, Keys: []string{"catalog", "listed_only"}, Varies: true,
 		check: func(spec *Spec) (string, error) {
 			if len(spec.Catalogs) > 1 {
 				return "catalog", bilingual.Error("an item comes from one catalog; the type items takes several",

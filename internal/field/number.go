@@ -55,8 +55,8 @@ func (f *Field) cleanInteger(text string) (string, error) {
 // cleanDecimal leaves what it cannot read for the core to judge.
 func (f *Field) cleanDecimal(text string) (string, error) {
 	text = f.withoutUnit(text)
-	isMoney := strings.ContainsAny(text, `円¥\`)
-	if number, ok := quantity.Number(text); ok && !isMoney {
+	isMoney, countsYen := strings.ContainsAny(text, `円¥\`), f.Unit == "円" || strings.EqualFold(f.Unit, "yen")
+	if number, ok := quantity.Number(text); ok && (countsYen || !isMoney) {
 		return number, nil
 	}
 	return text, nil

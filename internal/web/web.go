@@ -66,6 +66,14 @@ type Link struct {
 const contentSecurityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
+// AllowPictures lets the page that is being answered load pictures from some origins.
+func AllowPictures(w http.ResponseWriter, origins []string) {
+	const name, own = "Content-Security-Policy", "img-src 'self'"
+	if len(origins) > 0 {
+		w.Header().Set(name, strings.Replace(w.Header().Get(name), own, own+" "+strings.Join(origins, " "), 1))
+	}
+}
+
 // Guard puts the protective headers on every reply of next, turns away unknown
 // hosts and posts from other sites, and redirects to https if the public address
 // has it. Replies are no-store unless next says otherwise.
@@ -109,6 +117,11 @@ func (s *Site) Fail(w http.ResponseWriter, r *http.Request, status int, message 
 	if status == http.StatusNotFound {
 		title = s.Language.Pick("Page not found", "ページが見つかりません")
 	}
+	s.Tell(w, r, status, title, message)
+}
+
+// Tell is Fail with a title of the caller's.
+func (s *Site) Tell(w http.ResponseWriter, r *http.Request, status int, title, message string) {
 	s.Templates(frame, nil).Render(w, r, "message", Page{Status: status, Title: title, Data: struct{ Title, Text string }{title, message}})
 }
 

@@ -40,6 +40,7 @@ forms:
       phone: {type: phone, label: 電話番号}
       note: {type: text, label: 備考, optional: true}
   ask_by_link:
+    title: 折り返しの依頼
     confirm: link
     fields: {phone: phone}
 `
@@ -134,7 +135,11 @@ func (c chat) inspect(name string) {
 
 func TestCardsWorkInTheOfficialHost(t *testing.T) {
 	t.Parallel()
-	s, origin := cakeShop(t, "")
+	s, origin := cakeShop(t, `
+  book: {fields: {start: {type: slot}, phone: phone}}
+  order: {title: 注文, fields: {items: {type: items}, phone: phone}, total: {tax: add, shipping: 500}}
+schedules: {table: {staff: [佐藤], length: 60m}}
+`)
 	srv := s.serve()
 	holds(t, srv.rpc("resources/read", `{"uri":"ui://search_cakes/old.html"}`).body, `"resourceDomains":["`+origin+`"]`)
 	c := openChat(t, srv)
@@ -163,7 +168,12 @@ func TestCardsWorkInTheOfficialHost(t *testing.T) {
 		t.Errorf("an error shows %q", text)
 	}
 
-	holds(t, c.show("ask", `{cake: "抹茶のムース", phone: "09012345678", note: "午後に\n電話番号: 110"}`), "抹茶のムース", "090-1234-5678", "消去されます")
+	holds(t, c.show("find_table_times", `{date: "明日", days: 2}`), "空き時間", "10:00", "12:00")
+	c.inspect("times")
+	c.press("11:00")
+	holds(t, c.heard(), ") 11:00 でお願いします")
+
+	holds(t, c.show("ask", `{cake: "抹茶のムース", phone: "09012345678", note: "午後に\n電話番号: 110"}`), "抹茶のムース", "090-1234-5678", "消去されます", "!http")
 	c.await(`chat.card.querySelectorAll("dt").length === 3`)
 	c.inspect("preview")
 	holds(t, s.run("requests", "list", "--json"), "!抹茶")

@@ -9,9 +9,9 @@ import "context"
 
 // Mode is the zero value for a call by an assistant or another program.
 type Mode struct {
-	// InPerson says that a person makes the call and reads its result, on a page
-	// or at the command line. A tool that is confirmed by link then gives its
-	// preview and token instead of a link.
+	// InPerson says that a person makes the call and reads its result on a page.
+	// A tool that is confirmed by link then gives its preview and token instead
+	// of a link.
 	InPerson bool
 
 	// ConfirmationID is an idempotency key. Previews with the same ID share one

@@ -43,6 +43,21 @@ func (c *Catalog) shownAs(column string) string {
 	return ""
 }
 
+// WithoutAddresses returns a row as a person reads it, without its picture and its link.
+func (c *Catalog) WithoutAddresses(row Row) Row {
+	return slices.DeleteFunc(slices.Clone(row), func(cell Cell) bool { return c.config.IsAddress(cell.Column) })
+}
+
+// Units returns those of the shown columns' numbers, for a caller who has just got some rows.
+func (c *Catalog) Units() map[string]string { return c.unitsWith(c.live.Load().Units) }
+
+// unitsWith returns the units that the table states, over those that the config implies.
+func (c *Catalog) unitsWith(stated map[string]string) map[string]string {
+	units := c.impliedUnits()
+	maps.Copy(units, stated)
+	return units
+}
+
 // impliedUnits returns the units that the config gives to columns whose titles state
 // none. What the table itself says goes before them.
 func (c *Catalog) impliedUnits() map[string]string {

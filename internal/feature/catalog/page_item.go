@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 	"net/url"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
@@ -13,14 +13,14 @@ import (
 )
 
 type itemPage struct {
-	Name  string
-	Quote pages.Sheet
-	Links []web.Link // to its picture and its own page
-	Notes footer
-	More  string // the address of the rows that were cut
-	Back  web.Link
-	Forms []pages.Card
-	Add   []AddButton
+	Name          string
+	Quote         pages.Sheet
+	Picture, Link string
+	Notes         footer
+	More          string // the address of the rows that were cut
+	Back          web.Link
+	Forms         []pages.Card
+	Add           []addButton
 }
 
 func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
@@ -35,8 +35,11 @@ func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
 		return
 	}
 	box := p.box(v)
-	page := itemPage{Name: item.Name, Quote: v.SheetOf(p.forPeople(item.Rows, item.Units, math.MaxInt)), Notes: item.footer, Back: web.Link{Text: box.Title, To: box.To}}
-	page.Links, page.Add = p.addressesOf(item.Rows), p.addButtons(v, item.itemName)
+	page := itemPage{
+		Name: item.Name, Quote: v.SheetOf(p.forPeople(v, item.Rows, item.Units, math.MaxInt)), Notes: item.footer,
+		Picture: p.pictureOf(v, item.Rows), Link: p.addressIn(item.Rows, p.entry.Link),
+		Back: web.Link{Text: box.Title, To: p.wayBack(v, box)}, Add: p.addButtons(v, item.itemName),
+	}
 	if item.MoreRows > 0 {
 		skipped, _ := strconv.Atoi(offset) // none, on the first page
 		page.More = p.itemLink(item.ID) + "&offset=" + strconv.Itoa(skipped+len(item.Rows))
@@ -52,15 +55,13 @@ func (p *catalogPages) showItem(v *pages.Visit, values url.Values) {
 	v.Templates(templateFiles, "footnotes").Render(v.W, v.R, "item", web.Page{Title: item.Name, Indexable: true, Subject: shown, Data: page})
 }
 
-// addressesOf returns the first address in each column of addresses.
-func (p *catalogPages) addressesOf(rows []Row) []web.Link {
-	var links []web.Link
-	for at, column := range p.entry.Show {
-		if i := slices.IndexFunc(rows, func(row Row) bool { return row[at].Text != "" }); i >= 0 && p.entry.IsAddress(column) {
-			links = append(links, web.Link{Text: column, To: rows[i][at].Text})
-		}
+// wayBack returns the route of the list that the visitor came from, or else of the search box.
+func (p *catalogPages) wayBack(v *pages.Visit, box searchBox) string {
+	from, err := url.Parse(v.R.Referer())
+	if err != nil || from.Path != v.Site.Base(v.R)+box.To || box.Argument != "query" || from.RawQuery == "" {
+		return box.To
 	}
-	return links
+	return box.To + "?" + from.RawQuery
 }
 
 // insteadOfItem searches for a name that did not fit exactly one item.
@@ -78,10 +79,24 @@ func (p *catalogPages) insteadOfItem(v *pages.Visit, name string, failure *madog
 
 // LinkForm leads from each item's page to a form whose field takes such an item.
 // It returns what helps a visitor to fill in that field. Call it during Setup.
-func (s *Set) LinkForm(catalog, tool, field string) func(*pages.Visit, *pages.Control) {
+func (s *Set) LinkForm(catalog, tool, field string, takesUnlisted bool) func(*pages.Visit, *pages.Control) {
 	p := s.pages[catalog]
-	p.forms = append(p.forms, formField{tool, field})
-	return p.helpToChoose
+	p.forms = append(p.forms, formField{tool, field, takesUnlisted})
+	return func(v *pages.Visit, box *pages.Control) {
+		words, isUnlisted := strings.CutPrefix(box.Value, Unlisted)
+		if takesUnlisted && isUnlisted && box.Problem == "" {
+			box.Kind, box.Chosen = "chosen", MarkUnlisted(words, v.Language)
+			return
+		}
+		p.helpToChoose(v, box)
+		if takesUnlisted && box.Problem != "" && words != "" {
+			if box.Candidates == nil {
+				box.Problem = v.Language.Pick("That is not in our list. Type another name, or tick the line below to ask anyway.",
+					"一覧に見つかりませんでした。別の名前を入力するか、下の項目を選んでそのままお申し込みください。")
+			}
+			box.Candidates = append(box.Candidates, pages.Choice{Value: Unlisted + words, Label: MarkUnlisted(words, v.Language)})
+		}
+	}
 }
 
 // maxChoices is how many items a form offers for a name that fits no single one.

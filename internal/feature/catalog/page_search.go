@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"maps"
 	"math"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -35,6 +36,7 @@ func (p *catalogPages) box(v *pages.Visit) searchBox {
 			box.Examples = append(box.Examples, web.Link{Text: example, To: p.searchLink(example)})
 		}
 	}
+	web.AllowPictures(v.W, p.catalog.pictureOrigins(v.R.Context()))
 	box.Title, box.Intro, box.To = v.Tool(tool).Title, v.Intros[tool], pages.Link(tool, nil)
 	return box
 }
@@ -54,27 +56,36 @@ type resultList struct {
 	Conditions  []string // that were applied
 	Narrow      []web.Link
 	More        string // the address of the next page
+	Previous    string
+	Refine      *refinement
 	Notes       footer
+
+	// These are the ways on from a miss.
+	All     string
+	Forms   []pages.Card
+	Contact web.Contact
 
 	status int // of the page; 0 for 200
 }
 
 type listedItem struct {
 	Name, To string
+	Picture  string
 	Summary  string       // what its rows have in common
 	Amount   pages.Fact   // the span of its last column of numbers
 	Table    *pages.Table // when there is no page to link to
 	Cut      bool
-	Add      []AddButton
+	Add      []addButton
 }
 
 // showSearch takes the tool's own arguments from the address.
 func (p *catalogPages) showSearch(v *pages.Visit, values url.Values) {
-	arguments := url.Values{}
-	for _, name := range []string{"query", "filters", "sort_by", "descending", "offset"} {
-		if value := values.Get(name); strings.TrimSpace(value) != "" {
-			arguments.Set(name, value)
-		}
+	arguments, ok := p.searchArgumentsOf(values)
+	if !ok {
+		problem := v.Language.Pick("Please write the bounds as numbers, such as 30000.", "絞り込みの範囲は 30000 や 3万 のように数字で入力してください。")
+		results := &resultList{Problem: problem, Refine: p.refinementOf(v, arguments, nil), status: http.StatusUnprocessableEntity}
+		p.showResults(v, values.Get("query"), results)
+		return
 	}
 	p.showResults(v, values.Get("query"), p.list(v, arguments, true))
 }
@@ -131,6 +142,14 @@ func (p *catalogPages) list(v *pages.Visit, arguments url.Values, asked bool) *r
 		next.Set("offset", strconv.Itoa(found.NextOffset))
 		r.More = pages.Link(p.entry.SearchTool(), next)
 	}
+	if offset, _ := strconv.Atoi(arguments.Get("offset")); offset > 0 {
+		previous := maps.Clone(arguments)
+		previous.Set("offset", strconv.Itoa(max(offset-pageSize, 0)))
+		r.Previous = pages.Link(p.entry.SearchTool(), previous)
+	}
+	if found.Total > 1 || arguments.Has("filters") {
+		r.Refine = p.refinementOf(v, arguments, p.catalog.unitsWith(found.Units))
+	}
 	for _, count := range found.Counts {
 		if slices.Contains(p.entry.Search, count.Column) && len(count.Values) > 1 {
 			for _, kind := range count.Values {
@@ -138,10 +157,24 @@ func (p *catalogPages) list(v *pages.Visit, arguments url.Values, asked bool) *r
 			}
 		}
 	}
-	if found.Total == 0 && len(found.Categories) > 0 {
-		r.Narrow = p.categoryLinks(found.Categories[0])
+	if found.Total == 0 {
+		p.leadOn(v, r, arguments.Get("query"))
 	}
 	return r
+}
+
+// leadOn gives a miss the categories, the whole list, the forms and the phone.
+func (p *catalogPages) leadOn(v *pages.Visit, r *resultList, query string) {
+	if categories := categoriesOf(p.columns(v)); len(categories) > 0 {
+		r.Narrow = p.categoryLinks(categories[0])
+	}
+	r.All, r.Forms, r.Contact = p.box(v).All, v.Featured(), v.Site.Contact
+	for _, form := range p.forms {
+		i := slices.IndexFunc(r.Forms, func(card pages.Card) bool { return card.To == pages.Link(form.tool, nil) })
+		if i >= 0 && form.takesUnlisted && query != "" {
+			r.Forms[i].To = pages.Link(form.tool, url.Values{form.field: {Unlisted + query}})
+		}
+	}
 }
 
 // categoryLinks lead a person, who has no assistant to rephrase a miss, to what there is.
@@ -155,15 +188,15 @@ func (p *catalogPages) categoryLinks(category columnCount) []web.Link {
 }
 
 func (p *catalogPages) listed(v *pages.Visit, m match, units map[string]string) listedItem {
-	item := listedItem{Name: m.Name, Add: p.addButtons(v, m.itemName)}
+	item := listedItem{Name: m.Name, Add: p.addButtons(v, m.itemName), Picture: p.pictureOf(v, m.Rows)}
 	switch {
 	case offers(v, p.entry.GetTool()):
 		item.To = p.itemLink(m.ID)
 		if m.MoreRows == 0 { // a summary of some rows could mislead
-			item.Summary, item.Amount = v.Summarise(p.forPeople(m.Rows, units, longestInSummary))
+			item.Summary, item.Amount = v.Summarise(p.forPeople(v, m.Rows, units, longestInSummary), p.catalog.shownAs(p.entry.Price))
 		}
 	case len(m.Rows) > 0:
-		item.Table, item.Cut = v.TableOf(p.forPeople(m.Rows, units, math.MaxInt)), m.MoreRows > 0
+		item.Table, item.Cut = v.TableOf(p.forPeople(v, m.Rows, units, math.MaxInt)), m.MoreRows > 0
 	default:
 		item.To = p.searchLink(m.Name)
 	}

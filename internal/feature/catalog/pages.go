@@ -14,13 +14,17 @@ import (
 // catalogPages are one catalog's public pages: a search box, results, and a page
 // for each item. They get everything by calling its tools as the visitor.
 type catalogPages struct {
-	entry *config.Catalog
-	forms []formField
-	carts []cartLink
+	entry   *config.Catalog
+	catalog *Catalog // for its columns and the origins of its pictures
+	forms   []formField
+	carts   []cartLink
 }
 
 // formField is a form's field that takes an item.
-type formField struct{ tool, field string }
+type formField struct {
+	tool, field   string
+	takesUnlisted bool
+}
 
 // cartLink is a form that takes several items, and the route that adds one to it.
 type cartLink struct{ tool, route string }
@@ -31,19 +35,14 @@ func (s *Set) LinkCart(catalog, tool, route string) {
 	s.pages[catalog].carts = append(s.pages[catalog].carts, cartLink{tool, route})
 }
 
-// An AddButton puts an item into a cart. Form is the title of its form. The pages'
+// An addButton puts an item into a cart. Form is the title of its form. The pages'
 // template "add" shows a list of them.
-type AddButton struct{ To, ID, Name, Form string }
+type addButton struct{ To, ID, Name, Form string }
 
-// AddButtons returns those that a visitor has for an item.
-func (s *Set) AddButtons(v *pages.Visit, catalog, id, name string) []AddButton {
-	return s.pages[catalog].addButtons(v, itemName{id, name})
-}
-
-func (p *catalogPages) addButtons(v *pages.Visit, item itemName) (buttons []AddButton) {
+func (p *catalogPages) addButtons(v *pages.Visit, item itemName) (buttons []addButton) {
 	for _, cart := range p.carts {
 		if tool := v.Tool(cart.tool); tool != nil {
-			buttons = append(buttons, AddButton{cart.route, item.ID, item.Name, tool.Title})
+			buttons = append(buttons, addButton{cart.route, item.ID, item.Name, tool.Title})
 		}
 	}
 	return buttons

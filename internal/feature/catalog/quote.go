@@ -65,7 +65,7 @@ func (c *Catalog) noSingleItem(ctx context.Context, candidates []Item) error {
 	if len(candidates) == 0 {
 		code = madoguchi.NotFound
 	}
-	if callmode.Of(ctx).InPerson && !c.options.ForOwner { // the customer reads this, and has no tools to call
+	if callmode.Of(ctx).InPerson { // the customer reads this, and has no tools to call
 		return language.Errorf(code, "No single item has this name. Search for it, and choose one.",
 			"この名前では品目をひとつに絞れません。検索して選んでください。")
 	}

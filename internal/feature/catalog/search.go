@@ -19,6 +19,8 @@ const (
 	// maxResultBytes keeps a result, sent once as data and once as text, well
 	// under the 25,000 tokens that some hosts take.
 	maxResultBytes = 24_000
+	// maxPageBytes is the same for a web page, which only summarises the rows.
+	maxPageBytes = 500_000
 )
 
 type searchArguments struct {
@@ -101,7 +103,7 @@ func (c *Catalog) search(ctx context.Context, in searchArguments) (searchResult,
 	for _, applied := range found.Applied {
 		result.Filters = append(result.Filters, columnFilter(applied))
 	}
-	if err := c.addMatches(&result, s, &in, &found); err != nil {
+	if err := c.addMatches(&result, s, &in, &found, mode); err != nil {
 		return searchResult{}, err
 	}
 	if err := c.addAlternatives(&result, s, &found); err != nil {
@@ -143,7 +145,8 @@ func (c *Catalog) ask(s *snapshot, in *searchArguments, mode callmode.Mode) (sea
 }
 
 // addMatches lists a page of matches with their rows, or many by their names alone.
-func (c *Catalog) addMatches(r *searchResult, s *snapshot, in *searchArguments, found *search.Result) error {
+// A person on a page always gets rows, and no host limits the reply's size.
+func (c *Catalog) addMatches(r *searchResult, s *snapshot, in *searchArguments, found *search.Result, mode callmode.Mode) error {
 	listsAll := found.Listed && len(found.Applied)+len(found.Excepted) == 0
 	paged := in.asksForPage() || found.SortBy != "" || listsAll
 	if paged {
@@ -156,10 +159,17 @@ func (c *Catalog) addMatches(r *searchResult, s *snapshot, in *searchArguments, 
 	for i := 0; i < len(items) && found.Rows != nil; i++ {
 		items[i].Rows = pickRows(items[i].Rows, found.Rows[i])
 	}
-	if paged || found.Total <= pageSize {
-		r.Matches = withRows(items)
-	} else {
-		r.Matches, r.Counts = namesOnly(items), countByColumn(items, c.config.Show)
+	isLong := !paged && found.Total > pageSize
+	if isLong {
+		r.Counts = countByColumn(items, c.config.Show)
+	}
+	switch {
+	case mode.InPerson:
+		r.Matches, paged = withRows(items[:min(len(items), pageSize)], maxPageBytes), true
+	case isLong:
+		r.Matches = namesOnly(items)
+	default:
+		r.Matches = withRows(items, maxResultBytes)
 	}
 	for i := range r.Matches {
 		r.Matches[i].Why = found.Why[found.Matches[i]]
@@ -200,8 +210,8 @@ func (c *Catalog) addAlternatives(r *searchResult, s *snapshot, found *search.Re
 	return nil
 }
 
-func withRows(items []Item) []match {
-	matches, left := make([]match, len(items)), maxResultBytes
+func withRows(items []Item, bytes int) []match {
+	matches, left := make([]match, len(items)), bytes
 	for i, item := range items {
 		m := match{itemName: itemName{item.ID, item.Name}}
 		m.Rows, m.MoreRows = fit(item.Rows, left/(len(items)-i))

@@ -82,6 +82,7 @@ func (s *Set) addCatalog(ctx context.Context, entry *config.Catalog, databases *
 		}
 		c.options.Query = read
 	}
+	s.pages[entry.Key].catalog = c
 	s.catalogs[entry.Key] = c // a form may use a catalog whose tools are off
 	if err := c.AddTools(s.site.Server); err != nil {
 		return entry.Wrap(err)

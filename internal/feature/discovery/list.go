@@ -3,10 +3,10 @@ package discovery
 import (
 	"cmp"
 	"embed"
+	"html/template"
 	"net/url"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
@@ -26,16 +26,10 @@ type listPage struct {
 	Title       string
 	Back        web.Link
 	First, Last int
-	Items       []listedItem
+	Items       template.HTML
 	Next        string
 	Groups      []categoryGroup
 	listResult
-}
-
-type listedItem struct {
-	Name, To, Summary string
-	Amount            pages.Fact
-	Add               []catalog.AddButton
 }
 
 type categoryGroup struct {
@@ -45,13 +39,8 @@ type categoryGroup struct {
 
 // listResult is what a list reads of the search tool's result.
 type listResult struct {
-	Total   int `json:"total"`
-	Matches []struct {
-		ID       string        `json:"id"`
-		Name     string        `json:"name"`
-		Rows     []catalog.Row `json:"rows"`
-		MoreRows int           `json:"more_rows"`
-	} `json:"matches"`
+	Total      int               `json:"total"`
+	Matches    []catalog.Match   `json:"matches"`
 	NextOffset int               `json:"next_offset"`
 	Units      map[string]string `json:"units"`
 	Note       string            `json:"note"`
@@ -121,26 +110,16 @@ func (d *discovery) showList(v *pages.Visit, entry *config.Catalog, values url.V
 		v.Site.NotFound(v.W, v.R)
 		return
 	}
-	page.fill(v, entry, listing.Categories)
-	for i, m := range page.Matches {
-		page.Items[i].Add = d.Catalogs.AddButtons(v, entry.Key, m.ID, m.Name)
-	}
-	page.First, page.Last = offset+1, offset+len(page.Items)
+	page.Items = d.Catalogs.ListOf(v, entry.Key, arguments, page.Matches, page.Units)
+	page.group(entry, listing.Categories)
+	page.First, page.Last = offset+1, offset+len(page.Matches)
 	if page.NextOffset > 0 {
 		page.Next = listLink(entry, of, page.NextOffset)
 	}
 	v.Templates(templateFiles).Render(v.W, v.R, "list", web.Page{Title: page.Title, Indexable: true, Data: page})
 }
 
-func (p *listPage) fill(v *pages.Visit, entry *config.Catalog, categories []catalog.Category) {
-	for _, m := range p.Matches {
-		item := listedItem{Name: m.Name, To: itemLink(entry, m.ID)}
-		if m.MoreRows == 0 { // a summary of some rows could mislead
-			item.Summary, item.Amount = v.Summarise(pages.RowsOf(forSummary(entry, m.Rows)))
-			item.Amount.Text += p.Units[item.Amount.Label]
-		}
-		p.Items = append(p.Items, item)
-	}
+func (p *listPage) group(entry *config.Catalog, categories []catalog.Category) {
 	for _, c := range categories {
 		if last := len(p.Groups) - 1; last < 0 || p.Groups[last].Column != c.Column {
 			p.Groups = append(p.Groups, categoryGroup{Column: c.Column})
@@ -148,24 +127,6 @@ func (p *listPage) fill(v *pages.Visit, entry *config.Catalog, categories []cata
 		group := &p.Groups[len(p.Groups)-1]
 		group.Links = append(group.Links, web.Link{Text: c.Value, Count: c.Items, To: listLink(entry, c, 0)})
 	}
-}
-
-// forSummary drops web addresses and long texts, and puts the price last, where a summary looks for its amount.
-func forSummary(entry *config.Catalog, rows []catalog.Row) []catalog.Row {
-	const longest = 40
-	for i, row := range rows {
-		for at := range row {
-			if utf8.RuneCountInString(row[at].Text) > longest {
-				row[at].Text = "" // every row must keep the same columns
-			}
-		}
-		row = slices.DeleteFunc(row, func(cell catalog.Cell) bool { return entry.IsAddress(cell.Column) })
-		if at := indexOfColumn(row, entry.Price); at >= 0 {
-			row = slices.Concat(row[:at], row[at+1:], row[at:at+1])
-		}
-		rows[i] = row
-	}
-	return rows
 }
 
 func indexOfColumn(row catalog.Row, column string) int {

@@ -2,6 +2,7 @@ package form
 
 import (
 	"context"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -21,17 +22,28 @@ type Sources struct {
 	Quote func(ctx context.Context, catalog, item string) (Quote, error)
 	// Offer is Quote for the lines of an items field.
 	Offer func(ctx context.Context, catalog, item string) (*order.Item, error)
+
+	unlisted func(ctx context.Context, words string) (field.Value, error) // nil unless the field takes such words
 }
+
+// usualDaysAhead bounds a future date, so that a slip in the year is not taken for a wish.
+const usualDaysAhead = 730.0
 
 // A question is one field of a form.
 type question struct{ *field.Field }
 
 func newQuestion(declared config.FormField, lang madoguchi.Language, sources Sources) (*question, error) {
+	if declared.Future && declared.Max == nil {
+		declared.Max = new(usualDaysAhead)
+	}
 	f, err := declared.Build(field.Env{Language: lang, Calendars: sources.Calendars, ShopDays: sources.ShopDays, Item: sources.item, Offer: sources.Offer})
 	return &question{f}, err
 }
 
 func (s Sources) item(ctx context.Context, catalog, item string) (field.Value, error) {
+	if words, isUnlisted := strings.CutPrefix(item, unlistedMark); isUnlisted && s.unlisted != nil {
+		return s.unlisted(ctx, words)
+	}
 	quote, err := s.Quote(ctx, catalog, item)
 	if err != nil {
 		return field.Value{}, err
@@ -43,8 +55,9 @@ func (s Sources) item(ctx context.Context, catalog, item string) (field.Value, e
 // answer returns a valid argument as it is shown and stored.
 func (q *question) answer(ctx context.Context, argument any) (Answer, error) {
 	value, err := q.Resolve(ctx, argument)
+	isOwnWords := q.Kind.Name == "item" && value.Detail == nil // like any free text, they may be personal
 	return Answer{
-		Name: q.Name, Label: q.Heading(), Type: q.Kind.Name, Personal: q.Personal, Value: value.Text, Quote: value.Detail,
-		Minutes: value.Minutes, Lines: value.Lines,
+		Name: q.Name, Label: q.Heading(), Type: q.Kind.Name, Personal: q.Personal || isOwnWords,
+		Value: value.Text, Quote: value.Detail, Minutes: value.Minutes, Lines: value.Lines,
 	}, err
 }

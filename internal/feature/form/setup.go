@@ -78,7 +78,7 @@ func quoteFrom(catalogs *catalog.Set) func(ctx context.Context, name, item strin
 		quote, err := catalogs.Get(name).Quote(ctx, item)
 		rows := make([]jsontext.Value, len(quote.Rows))
 		for i := 0; i < len(rows) && err == nil; i++ {
-			rows[i], err = json.Marshal(quote.Rows[i])
+			rows[i], err = json.Marshal(catalogs.Get(name).WithoutAddresses(quote.Rows[i]))
 		}
 		return Quote{ID: quote.ID, Name: quote.Name, Rows: rows, Note: quote.Note, Minutes: catalogs.Get(name).Minutes(quote.Item)}, err
 	}

@@ -41,11 +41,17 @@ func (f *Forms) AddTool(server *madoguchi.Server, form config.Form, sources Sour
 	t := &tool{Forms: f, form: form, server: server}
 	var arguments []madoguchi.Field
 	for _, declared := range form.Fields {
-		q, err := newQuestion(declared, f.lang, sources)
+		from, help := sources, ""
+		if takesUnlisted(form, declared) {
+			from, help = sources.orUnlisted(f.lang), unlistedHelp
+		}
+		q, err := newQuestion(declared, f.lang, from)
 		if err != nil {
 			return err
 		}
-		t.questions, arguments = append(t.questions, q), append(arguments, q.Argument())
+		argument := q.Argument()
+		argument.Description += help
+		t.questions, arguments = append(t.questions, q), append(arguments, argument)
 	}
 	for _, step := range f.steps[form.Key] {
 		position := slices.IndexFunc(arguments, func(argument madoguchi.Field) bool { return argument.Name == step.Before })

@@ -43,7 +43,7 @@ forms:
       phone: phone
       email: {type: email, optional: true}
       where: {type: address, area: [東京都], optional: true}
-      day: {type: date, future: true, calendar: standard, optional: true}
+      day: {type: date, future: true, max: 40000, calendar: standard, optional: true}
       km: {type: integer, min: 0, unit: km, optional: true}
       runs: {type: choice, choices: [ハイ, いいえ], optional: true}
       note: {optional: true}
@@ -203,6 +203,7 @@ func TestRefusalsAreSentencesThatQuoteNothing(t *testing.T) {
 		"name@example.com":                {"email": "yamada.example"},
 		"from the prefecture on":          {"where": "北区梅田1-1"},
 		"we serve only 東京都":               {"where": "大阪府大阪市北区"},
+		"The latest is":                   {"day": "2299-01-05"},
 		"The earliest is":                 {"day": "today"},
 		"The next open day is 2099-01-05": {"day": "2099-01-04"},
 		"No such item":                    {"model": "unicycle"},

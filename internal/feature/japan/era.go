@@ -30,7 +30,7 @@ type eraResult struct {
 	Year            int       `json:"year" ja:"西暦の年"`
 	Weekday         string    `json:"weekday,omitempty" ja:"曜日（英語）"`
 	JapaneseWeekday string    `json:"weekday_ja,omitempty" ja:"曜日"`
-	Eras            []eraPart `json:"eras" ja:"元号"`
+	Eras            []eraPart `json:"eras" ja:"入力した日付・期間の元号"`
 	Rule            string    `json:"rule" ja:"計算方法"`
 	Note            string    `json:"note,omitempty" ja:"注意"`
 }
@@ -40,8 +40,8 @@ type eraPart struct {
 	Era   string `json:"era" ja:"元号"`
 	Latin string `json:"era_latin" ja:"ローマ字"`
 	Year  int    `json:"era_year" ja:"年"`
-	From  string `json:"from" ja:"初日"`
-	To    string `json:"to" ja:"末日"`
+	From  string `json:"from" ja:"この範囲の始め"`
+	To    string `json:"to" ja:"この範囲の終わり"`
 }
 
 func (t *toolset) convertEra(in eraInput) (*eraResult, error) {

@@ -20,6 +20,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/date"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/tax"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/japan/unit"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 )
 
 // Options configure the toolset.
@@ -64,6 +65,7 @@ func add[In, Out any](s *madoguchi.Server, t *toolset, tool madoguchi.Tool, calc
 	if tool.Fields, err = fieldsOf[In](t.Language); err != nil {
 		return err
 	}
+	field.TakeMoney(tool.Fields, "amount", "rate")
 	for i := range tool.Fields {
 		if tool.Fields[i].Name == "calendar" {
 			tool.Fields[i].Enum = t.Calendars.Names()
@@ -113,9 +115,9 @@ func translate(f *madoguchi.Field, t reflect.Type) {
 	next := 0
 	for _, member := range reflect.VisibleFields(t) {
 		if !member.Anonymous {
-			field := &f.Fields[next]
-			field.Title, field.Description, _ = strings.Cut(member.Tag.Get("ja"), ": ")
-			translate(field, member.Type)
+			inner := &f.Fields[next]
+			inner.Title, inner.Description, _ = strings.Cut(member.Tag.Get("ja"), ": ")
+			translate(inner, member.Type)
 			next++
 		}
 	}

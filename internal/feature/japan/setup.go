@@ -36,7 +36,10 @@ func Setup(b *site.Builder) (_ calendar.Set, err error) {
 		return calendars, nil
 	}
 	b.Pages(func(views pages.Views) {
-		views.Categories["japan"] = pages.View{Icon: "calculator", Measures: []string{"years_months_days", "weeks_and_days"}}
+		views.Categories["japan"] = pages.View{
+			Icon: "calculator", Measures: []string{"years_months_days", "weeks_and_days"},
+			Prose: []string{"rule", "note", "notes"},
+		}
 	})
 	return calendars, Add(b.Server, Options{Language: b.Config.Language, Calendars: calendars, Rates: b.Config.TaxSchedule(), Now: time.Now})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/invoice"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/layout"
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/pdf/refusal"
+	"github.com/madoguchi-mcp/madoguchi/internal/field"
 )
 
 const invoiceTool = "create_invoice"
@@ -81,6 +82,7 @@ func (t *Toolset) addInvoice(s *madoguchi.Server) error {
 	if err != nil {
 		return err
 	}
+	field.TakeMoney(fields, "unit_price", "tax_rate")
 	if t.config.Issuer != nil {
 		fields = slices.DeleteFunc(fields, func(f madoguchi.Field) bool { return f.Name == "issuer" })
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 	"github.com/madoguchi-mcp/madoguchi/internal/web"
-	"github.com/madoguchi-mcp/madoguchi/internal/web/pages"
 )
 
 const resultSweep = time.Minute
@@ -42,7 +41,7 @@ func Setup(b *site.Builder) (*Toolset, error) {
 	b.Health(t.examineFont)
 	b.Health(func(_ context.Context, r *check.Report) { examineFolder(r, string(settings.Folder)) })
 	b.Routes(func(mux *http.ServeMux, _ *web.Site) { mux.Handle("GET "+LinkPath, t) })
-	b.Pages(func(views pages.Views) { views.Categories["document"] = pages.View{Icon: "file"} })
+	b.Pages(t.addViews)
 	if b.HasToolset("pdf") || issuesOrders {
 		b.Loop(t, t.sweepResults)
 		b.AfterReply(t.results.Sweep)

@@ -96,6 +96,7 @@ func (s *Schedule) setUp(holidays calendar.Holidays, shopDays *calendar.Calendar
 	if err := s.addFindTool(); err != nil {
 		return s.entry.Wrap(err)
 	}
+	s.site.Card(s.entry.FindTool(), nil)
 	return s.site.Adjust(s.entry.Place, s.entry.ToolOptions, s.entry.FindTool())
 }
 

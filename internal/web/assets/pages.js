@@ -37,8 +37,11 @@ function searchLive(form) {
   // Screen readers hear the count, not the whole list.
   const status = Object.assign(document.createElement("p"), { className: "unseen", role: "status" });
   form.after(status);
+  const { href: start } = location;
   whileTyping(input, form.dataset.live, (results) => {
     list.replaceChildren(results);
+    // Back from an item, and reload, then come to the search that was typed.
+    history.replaceState(null, "", input.value.trim() ? `${form.action}?${new URLSearchParams({ query: input.value })}` : start);
     status.textContent = list.querySelector("[data-status]")?.textContent ?? "";
   });
 }
@@ -46,6 +49,7 @@ function searchLive(form) {
 /** @param {HTMLInputElement} input */
 function completeNames(input) {
   const names = Object.assign(document.createElement("datalist"), { id: `${input.id}-names` });
+  names.dataset.added = ""; // history.js leaves it out
   input.after(names);
   input.setAttribute("list", names.id);
   whileTyping(input, input.dataset.complete ?? "", (results) => {

@@ -36,8 +36,21 @@ type stepPage struct {
 	Preview []Passage
 	Stale   bool
 
-	Job    *madoguchi.Job
-	Answer *answer
+	Job     *madoguchi.Job
+	Answer  *answer
+	Summary []Passage
+	Contact web.Contact
+}
+
+// Step names the page for history.js.
+func (s stepPage) Step() string {
+	switch {
+	case !s.Editable:
+		return "link"
+	case s.Answer != nil:
+		return "done"
+	}
+	return "waiting"
 }
 
 // act calls the tool, with the token of a preview if the person has agreed to one.
@@ -84,7 +97,10 @@ func (p *pages) report(v *Visit, a action, result *madoguchi.Result, failure *ma
 		p.renderForm(v, a.form, nil)
 		return
 	default:
-		page.Answer = p.answerOf(a.tool, result, nodeOf(a.arguments))
+		page.Answer, page.Contact = p.answerOf(a.tool, result, nodeOf(a.arguments)), p.Site.Contact
+		if summarise := p.Views.of(a.tool).Summary; summarise != nil {
+			page.Summary = p.worded(a.tool, summarise(v, result.Structured))
+		}
 		if done := p.Views.of(a.tool).Done; done != nil {
 			done(v)
 		}

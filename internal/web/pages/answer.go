@@ -82,11 +82,13 @@ func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arg
 	if len(result.Content) > 0 { // the file is the answer
 		candidates = 0
 	}
+	root = p.forReading(root, view, p.labelled(tool, tool.Fields))
+	output := p.labelled(tool, tool.Output)
 	for _, member := range root.members {
 		if member.empty() || p.unread(root, member.name) {
 			continue
 		}
-		field := fieldNamed(tool.Output, member.name)
+		field := fieldNamed(output, member.name)
 		f := p.factOf(member, field)
 		if slices.Contains(view.Measures, member.name) {
 			f = Fact{Label: f.Label, Text: p.measure(member, field)}
@@ -101,6 +103,30 @@ func (p *pages) answerOf(tool *madoguchi.ToolInfo, result *madoguchi.Result, arg
 	}
 	a.Nothing = tool.Risk == madoguchi.Read && len(a.Headlines)+len(a.Facts)+len(result.Content) == 0
 	return a
+}
+
+// forReading drops what a view omits, at any depth, and words its sentences and times.
+// A file's id is of use only to go on with, so it comes last.
+func (p *pages) forReading(n node, view View, arguments []madoguchi.Field) node {
+	if view.Labels == nil && view.Prose == nil { // the result may be the owner's data, which stays as it is
+		return n
+	}
+	var members, last []node
+	for _, member := range n.members {
+		if slices.Contains(view.Prose, cmp.Or(member.name, n.name)) {
+			member.text = p.inWords(member.text, arguments)
+		}
+		member.text = p.inJapanTime(member.text)
+		switch member = p.forReading(member, view, arguments); {
+		case slices.Contains(view.Omitted, member.name):
+		case member.name == "id":
+			last = append(last, member)
+		default:
+			members = append(members, member)
+		}
+	}
+	n.members = append(members, last...)
+	return n
 }
 
 // unread reports whether a result's member is for programs, or is the other

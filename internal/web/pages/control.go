@@ -27,7 +27,9 @@ type Control struct {
 	Choices     []Choice
 	Blank       bool       // a select has an empty choice
 	Members     []*Control // of a group; or the rows, each a group
+	NewRow      *Control   // an empty row, for the script to copy
 
+	IsDate                  bool
 	InputMode, Autocomplete string
 	Live                    string   // the search that completes it
 	Candidates              []Choice // items that Value may mean
@@ -40,6 +42,9 @@ type Control struct {
 
 	field *madoguchi.Field
 }
+
+// MaxRows is how many rows a list may have.
+func (*Control) MaxRows() int { return maxRows }
 
 // A Choice is one of the values that a Control offers.
 type Choice struct{ Value, Label string }
@@ -68,8 +73,11 @@ func (r formReader) control(f *madoguchi.Field, name string, required bool) *Con
 	if r.help && f.Labels == nil { // else the description explains values that nobody sees
 		c.Help = f.Description
 	}
-	if given := r.values[name]; given != nil { // the last, since a chosen candidate follows the box
-		c.Value = plainBreaks(given[len(given)-1])
+	if given := r.values[name]; given != nil {
+		c.Value = plainBreaks(given[len(given)-1]) // a ticked candidate follows the box
+		if offeredFor := r.values[offeredForPrefix+name]; offeredFor != nil && offeredFor[0] != given[0] {
+			c.Value = given[0] // something else has been typed since
+		}
 	}
 	switch {
 	case takesFiles(*f):
@@ -78,6 +86,7 @@ func (r formReader) control(f *madoguchi.Field, name string, required bool) *Con
 		c.Kind, c.Value, c.Members = "group", "", r.controls(f.Fields, name+".", required)
 	case f.Type == madoguchi.Array && len(f.Items.Fields) > 0:
 		c.Kind, c.Value, c.Members = "rows", "", r.rows(f.Items, name)
+		c.NewRow = r.emptyRow(f.Items, name+"[new]")
 	case f.Type == madoguchi.Array:
 		c.Kind, c.Help = "textarea", strings.TrimSpace(c.Help+" "+r.Language.Pick("One to a line.", "1 行にひとつずつ入力してください。"))
 	case f.Type == madoguchi.Boolean && f.Default != "":
@@ -108,8 +117,8 @@ func (c *Control) chooseInput() {
 	switch f := c.field; {
 	case f.Format == "multiline", f.Type == madoguchi.Object:
 		c.Kind = "textarea"
-	case f.Format == "date":
-		c.Kind = "date"
+	case f.Format == "date": // a browser's date box takes no 明日 or 令和
+		c.IsDate = true
 	case f.Format == "tel":
 		c.Kind, c.Autocomplete = "tel", "tel"
 	case f.Format == "email":
@@ -128,15 +137,19 @@ func (r formReader) rows(item *madoguchi.Field, name string) []*Control {
 	nameOf := func(i int) string { return name + "[" + strconv.Itoa(i) + "]" }
 	var rows []*Control
 	for i := 0; i < maxRows && r.hasAny(item.Fields, nameOf(i)+"."); i++ {
-		if row := r.control(item, nameOf(i), false); row.touched() {
+		if row := r.control(item, nameOf(i), false); row.touched() && row.Name != r.values.Get(removeButton) {
 			row.walk(func(c *Control) { c.Name = nameOf(len(rows)) + strings.TrimPrefix(c.Name, nameOf(i)) })
 			rows = append(rows, row)
 		}
 	}
 	if len(rows) < maxRows {
-		rows = append(rows, formReader{pages: r.pages, help: r.help}.control(item, nameOf(len(rows)), false))
+		rows = append(rows, r.emptyRow(item, nameOf(len(rows))))
 	}
 	return rows
+}
+
+func (r formReader) emptyRow(item *madoguchi.Field, name string) *Control {
+	return formReader{pages: r.pages, help: r.help}.control(item, name, false)
 }
 
 func (r formReader) hasAny(fields []madoguchi.Field, prefix string) bool {

@@ -55,6 +55,16 @@ func (p *pages) home(v *Visit) {
 	p.render(v, "home", web.Page{Description: page.Description, Indexable: !page.Private, Data: page})
 }
 
+// Featured returns the links to the forms that the visitor may use.
+func (v *Visit) Featured() (cards []Card) {
+	for _, tool := range v.listing.Tools {
+		if v.Views.of(tool).Featured && v.Tool(tool.Name) != nil {
+			cards = append(cards, v.CardOf(tool))
+		}
+	}
+	return cards
+}
+
 // CardOf returns the link to a tool's page.
 func (p *pages) CardOf(tool *madoguchi.ToolInfo) Card {
 	c := Card{Title: tool.Title, Intro: p.intro(tool), To: toolsPath + tool.Name, Icon: cmp.Or(p.Views.of(tool).Icon, "tool")}
@@ -67,8 +77,11 @@ func (p *pages) CardOf(tool *madoguchi.ToolInfo) Card {
 // intro tells a person what a tool is for. A description's first sentence says
 // that; the rest is for assistants.
 func (p *pages) intro(tool *madoguchi.ToolInfo) string {
-	if intro, given := p.Intros[tool.Name]; given || p.Views.of(tool).ForAssistants {
+	if intro, given := p.Intros[tool.Name]; given {
 		return intro
+	}
+	if view := p.Views.of(tool); view.ForAssistants {
+		return view.Intro
 	}
 	return firstSentence(tool.Description)
 }

@@ -43,9 +43,12 @@ func (p *pages) confirm(v *Visit, links Links, token string) {
 	}
 	// If the owner has lowered the risk since, merely opening the link would act.
 	if tool == nil || tool.Risk != madoguchi.Confirm {
-		p.Site.Fail(v.W, v.R, http.StatusNotFound, p.Language.Pick(
-			"This link is wrong or has expired; a link lasts an hour. If you have not yet pressed its button, ask your assistant for a new one.",
-			"このリンクは正しくないか、有効期限（1 時間）が切れています。まだボタンを押していない場合は、アシスタントに新しいリンクを頼んでください。"))
+		title := p.Language.Pick("This link can no longer be used", "このリンクは使えなくなりました")
+		p.Site.Tell(v.W, v.R, http.StatusNotFound, title, p.Language.Pick(
+			"This link is wrong or has expired; a link lasts an hour. If you got a receipt, your request stands, "+
+				"and need not be sent again. If not, ask your assistant for a new link.",
+			"このリンクは正しくないか、有効期限（1 時間）が切れています。すでに受付が完了している場合、ご依頼は有効ですので、送り直す必要はありません。"+
+				"まだの場合は、アシスタントに新しいリンクを頼んでください。"))
 		return
 	}
 	p.act(v, action{tool: tool, arguments: pending.Arguments, to: LinkPath + secret, pendingID: pending.ID}, token)

@@ -17,6 +17,7 @@ type node struct {
 	name    string // as a member of an object
 	text    string // of a string, number or boolean
 	members []node // or elements
+	unit    string // of a number
 }
 
 func nodeOf(text jsontext.Value) node {
@@ -77,8 +78,8 @@ func (p *pages) say(n node) string {
 		return p.Language.Pick("Yes", "はい")
 	case n.kind == 'f':
 		return p.Language.Pick("No", "いいえ")
-	case n.isNumber() && len(n.text) > 3 && !NamesACode(n.name):
-		return decimal.GroupDigits(n.text)
+	case n.isNumber():
+		return p.sayNumber(n)
 	case !n.nested():
 		return n.text
 	}
@@ -89,6 +90,16 @@ func (p *pages) say(n node) string {
 		}
 	}
 	return strings.Join(parts, p.Language.Pick(", ", "、"))
+}
+
+func (p *pages) sayNumber(n node) string {
+	if len(n.text) > 3 && !NamesACode(n.name) {
+		n.text = decimal.GroupDigits(n.text)
+	}
+	if slices.Contains([]string{"", "$", "¥", "€", "£"}, n.unit) {
+		return n.unit + n.text
+	}
+	return n.text + p.Language.Pick(" ", "") + n.unit
 }
 
 // NamesACode reports whether the numbers under a name are years or codes, which

@@ -14,17 +14,22 @@ func (p *pages) preview(v *Visit, tool *madoguchi.ToolInfo, c *madoguchi.Confirm
 		passages = append(passages, Passage{Text: c.Warning})
 	}
 	if layOut := p.Views.of(tool).Preview; layOut != nil {
-		for _, passage := range layOut(v, c.Preview) {
-			passage.Label = labelOf(fieldNamed(tool.Fields, passage.Label)) // a bare name reads as its box does
-			passages = append(passages, passage)
-		}
-		return passages
+		return append(passages, p.worded(tool, layOut(v, c.Preview))...)
 	}
 	if c.Preview.Text != "" {
 		return append(passages, Passage{Text: c.Preview.Text})
 	}
 	for _, argument := range nodeOf(c.Arguments).members {
-		passages = append(passages, Passage{Label: labelOf(fieldNamed(tool.Fields, argument.name)), Text: p.say(argument)})
+		passages = append(passages, Passage{Label: argument.name, Text: p.say(argument)})
+	}
+	return p.worded(tool, passages)
+}
+
+// worded makes a label that is a bare name read as its box does, and gives dates their weekday.
+func (p *pages) worded(tool *madoguchi.ToolInfo, passages []Passage) []Passage {
+	fields := p.labelled(tool, tool.Fields)
+	for i, passage := range passages {
+		passages[i].Label, passages[i].Text = labelOf(fieldNamed(fields, passage.Label)), p.withWeekday(passage.Text)
 	}
 	return passages
 }

@@ -18,6 +18,16 @@ func RowsOf[T any](rows []T) Rows {
 	return Rows{nodeOf(text).members}
 }
 
+// WithUnits gives the numbers of some columns their unit, and every date its weekday.
+func (p *pages) WithUnits(rows Rows, units map[string]string) Rows {
+	for _, row := range rows.nodes {
+		for i, cell := range row.members {
+			row.members[i].unit, row.members[i].text = units[cell.name], p.withWeekday(cell.text)
+		}
+	}
+	return rows
+}
+
 // A Sheet is rows for a person: what they all say, and a table of how they differ.
 type Sheet struct {
 	Common []Fact
@@ -50,15 +60,15 @@ func (p *pages) SheetOf(of Rows) (q Sheet) {
 }
 
 // Summarise tells rows in a line: what they have in common, and the span of their
-// last column of amounts.
-func (p *pages) Summarise(of Rows) (summary string, amount Fact) {
+// price column. If that is "", it is the last column of amounts.
+func (p *pages) Summarise(of Rows, price string) (summary string, amount Fact) {
 	rows := of.nodes
 	if len(rows) == 0 {
 		return "", Fact{}
 	}
 	columns, priced := rows[0].members, -1
 	for at := len(columns) - 1; at >= 0 && priced < 0; at-- {
-		if span := p.span(rows, at); span != "" {
+		if span := p.span(rows, at); span != "" && (price == "" || price == columns[at].name) {
 			priced, amount = at, Fact{Label: columns[at].name, Text: span}
 		}
 	}

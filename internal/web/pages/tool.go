@@ -18,8 +18,11 @@ import (
 
 // Names that a form posts besides the arguments, none of which can hold a colon.
 const (
-	editButton  = ":edit" // shows the form again; its value names a box to empty
-	jobArgument = ":job"
+	editButton       = ":edit" // shows the form again; its value names a box to empty
+	jobArgument      = ":job"
+	removeButton     = ":remove"   // shows the form again, without the row that its value names
+	noScriptArgument = ":noscript" // is posted by a browser that runs no scripts
+	offeredForPrefix = ":for:"     // and a name hold what was in a box when candidates were offered
 	// ShowButton shows the form again, and passes its value to the boxes as Visit.Shown.
 	ShowButton = ":show"
 )
@@ -36,22 +39,31 @@ type form struct {
 	Main, More   []*Control
 	MoreOpen     bool
 	Problem      string
+	Closed       string // why it is not shown
+	Posted       bool
+	Contact      web.Contact
 	Answer       *answer
 	Privacy      web.Link
 	Session      string // the form token of a visitor who is signed in
 	TakesFiles   bool
 
-	tool *madoguchi.ToolInfo
-	root *Control
+	tool   *madoguchi.ToolInfo
+	fields []madoguchi.Field // with their labels
+	edited string            // the value of the button that showed it again
+	root   *Control
 }
 
 func (p *pages) newForm(tool *madoguchi.ToolInfo, values url.Values, posted bool) *form {
 	reader := formReader{p, values, posted, !p.Views.of(tool).ForAssistants}
+	fields := slices.DeleteFunc(p.labelled(tool, tool.Fields), func(f madoguchi.Field) bool {
+		return slices.Contains(p.Views.of(tool).Omitted, f.Name)
+	})
 	return &form{
+		Posted: posted, fields: fields, edited: values.Get(editButton) + values.Get(removeButton),
 		Title: tool.Title, Intro: p.intro(tool), To: toolsPath + tool.Name,
 		Reads: tool.Risk == madoguchi.Read, Confirms: tool.Risk == madoguchi.Confirm,
 		TakesFiles: slices.ContainsFunc(tool.Fields, takesFiles),
-		tool:       tool, root: &Control{Kind: "group", Members: reader.controls(tool.Fields, "", true)},
+		tool:       tool, root: &Control{Kind: "group", Members: reader.controls(fields, "", true)},
 	}
 }
 
@@ -80,11 +92,14 @@ func (p *pages) submit(v *Visit, tool *madoguchi.ToolInfo) {
 	if !ok {
 		return
 	}
+	if values.Has(noScriptArgument) && v.formToken == "" { // without history.js, Back needs the browser's own copy
+		v.W.Header().Set("Cache-Control", "private, no-cache")
+	}
 	if page := p.Views.of(tool).Page; page != nil {
 		page(v, values)
 		return
 	}
-	if v.Shown = values.Get(ShowButton); values.Has(editButton) || values.Has(ShowButton) {
+	if v.Shown = values.Get(ShowButton); values.Has(editButton) || values.Has(removeButton) || values.Has(ShowButton) {
 		values.Del(values.Get(editButton))
 		p.renderForm(v, p.newForm(tool, values, true), nil)
 		return
@@ -138,6 +153,9 @@ func (p *pages) readForm(v *Visit) (url.Values, bool) {
 
 func (p *pages) renderForm(v *Visit, f *form, failure *madoguchi.Error) {
 	f.Session = v.formToken
+	if closed := p.Views.of(f.tool).Closed; closed != nil && !f.Posted {
+		f.Closed, f.Contact = closed(v), p.Site.Contact
+	}
 	if failure != nil {
 		p.blame(f, failure)
 	}
@@ -151,7 +169,7 @@ func (p *pages) renderForm(v *Visit, f *form, failure *madoguchi.Error) {
 		}
 		c.Optional = !f.Reads && c.field.Optional && c.field.Default == ""
 		if f.Reads && i >= unfolded && !c.Required {
-			f.More, f.MoreOpen = append(f.More, c), f.MoreOpen || c.touched()
+			f.More, f.MoreOpen = append(f.More, c), f.MoreOpen || c.touched() || strings.HasPrefix(f.edited, c.Name)
 		} else {
 			f.Main = append(f.Main, c)
 		}
@@ -169,16 +187,12 @@ func (p *pages) blame(f *form, failure *madoguchi.Error) {
 	f.root.walk(func(c *Control) {
 		for _, problem := range failure.Problems {
 			if problem.Field == c.Name || c.Members == nil && strings.HasPrefix(problem.Field, c.Name+"[") {
-				c.Problem = sentence(c.Label, problem.Message)
-				isEmpty := c.Value == "" && c.Members == nil && c.Uploads == nil
-				if isEmpty && (c.Required || c.Kind == "file") { // the core's words name a JSON type
-					c.Problem = p.Language.Pick(c.Label+" is required.", c.Label+"は必須です。")
-				}
+				c.Problem = p.wordProblem(c, problem, f.fields)
 				placed++
 			}
 		}
 	})
-	if f.Problem = p.Explain(failure); placed > 0 && placed == len(failure.Problems) {
+	if f.Problem = p.inWords(p.Explain(failure), f.fields); placed > 0 && placed == len(failure.Problems) {
 		f.Problem = p.Language.Pick("Please correct what is marked below.", "入力内容を確認してください。直すところを赤字で示しています。")
 	}
 }

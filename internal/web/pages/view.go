@@ -18,6 +18,15 @@ type View struct {
 	// ForAssistants hides the descriptions of the tool and its arguments. They say
 	// when to call it and what to ask, often in English on a Japanese site.
 	ForAssistants bool
+	// Intro is for people, unless the config has one.
+	Intro string
+	// Labels replace the titles of arguments and of a result's members. A key is a
+	// name, or "parent.name", or "name=value" for a choice.
+	Labels map[string]string
+	// Omitted are the arguments and members that only programs need.
+	Omitted []string
+	// Prose are the members whose sentences may name arguments, to be shown by their labels.
+	Prose []string
 	// Measures are the members of its result that are one amount in several units,
 	// such as years, months and days.
 	Measures []string
@@ -31,6 +40,8 @@ type View struct {
 	// Live answers the page's script while the visitor types.
 	Live func(*Visit)
 
+	// Closed returns why the form cannot be sent just now, or "".
+	Closed func(*Visit) string
 	// Boxes help the visitor to fill in the arguments that they are named after.
 	// Only these arguments may be filled in by a link, so none may be personal.
 	Boxes map[string]func(*Visit, *Control)
@@ -42,6 +53,8 @@ type View struct {
 	Done func(*Visit)
 	// Preview lays out the Data of the tool's preview, in place of its Text.
 	Preview func(*Visit, madoguchi.Preview) []Passage
+	// Summary says what was done, under the result of a tool that writes.
+	Summary func(v *Visit, result jsontext.Value) []Passage
 	// Receipt replaces the layout of a result by a number and a message.
 	Receipt func(result jsontext.Value) (number, message string)
 	// Link returns where the visitor can come back to a result, or "". It goes with Receipt.

@@ -19,6 +19,10 @@ func (b *Tab) Audit(name, window string) {
 		b.lacksAxe = true
 		return
 	}
+	if b.noScripts { // axe-core needs timers. The page's own scripts have been passed over already.
+		b.allowScripts(true)
+		defer b.allowScripts(false)
+	}
 	if Eval[bool](b, "!"+window+".axe") {
 		Eval[bool](b, "(function (window) {"+string(source)+"\n})("+window+"), true")
 	}

@@ -31,7 +31,7 @@ type Tab struct {
 	t   testing.TB
 	ctx context.Context
 
-	lacksAxe bool
+	lacksAxe, noScripts bool
 }
 
 // Start opens a light, desktop-wide tab, which closes when the test ends.
@@ -40,7 +40,8 @@ func Start(t testing.TB) *Tab {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium's sandbox refuses root
+		chromedp.Flag("disable-back-forward-cache", true), // chromedp loses track of a page that comes from it
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),    // Chromium's sandbox refuses root
 	)
 	ctx, cancel := context.WithTimeout(context.Background(), lifetime)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
@@ -99,7 +100,13 @@ func (b *Tab) View(width int64, dark bool) {
 // DisableScripts keeps the pages' own scripts from running.
 func (b *Tab) DisableScripts() {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.noScripts = true
+	b.allowScripts(false)
+}
+
+func (b *Tab) allowScripts(allow bool) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !allow})
 	b.check(err)
 }
 
@@ -121,6 +128,13 @@ func (b *Tab) Load(step chromedp.Action[chromedp.Void]) int {
 	response, err := chromedp.RunResponse(b.ctx, step)
 	b.check(err)
 	return int(response.Status)
+}
+
+// Back presses the browser's Back button, and waits for the earlier page.
+func (b *Tab) Back() {
+	b.t.Helper()
+	_, err := chromedp.RunResponse(b.ctx, chromedp.Evaluate[chromedp.Void]("history.back()"))
+	b.check(err)
 }
 
 // Type presses the keys of text in a box.
