@@ -72,9 +72,15 @@ func (w Worker) Call(ctx context.Context, request, reply Message, progress func(
 		return cmp.Or(ctx.Err(), errors.New("cannot start "+w.Command+": "+err.Error()))
 	}
 	// If the child is gone, these fail and Wait says why.
-	talkErr := cmp.Or(send(gob.NewEncoder(stdin), stdin, request), awaitReply(bufio.NewReader(stdout), reply, progress))
+	pipe := bufio.NewReader(stdout)
+	talkErr := send(gob.NewEncoder(stdin), stdin, request)
+	_, silence := pipe.Peek(1) // a child speaks before it does any work
+	talkErr = cmp.Or(talkErr, awaitReply(pipe, reply, progress))
 	_ = stdout.Close() // a child that is not understood must not wait to be heard
-	if err := cmd.Wait(); err != nil {
+	if err := cmd.Wait(); err != nil && silence != nil {
+		firstLine, _, _ := strings.Cut(stderr.text.String(), "\n")
+		return cmp.Or(ctx.Err(), fmt.Errorf("cannot start %s (%w); check the host's limits on processes and memory. %s", w.Command, err, firstLine))
+	} else if err != nil {
 		return cmp.Or(ctx.Err(), w.explainExit(err, stderr.text.String()))
 	}
 	if talkErr != nil {
@@ -93,7 +99,7 @@ func awaitReply(pipe *bufio.Reader, reply Message, progress func(percent int)) e
 		if percent == replyFollows {
 			return receive(decoder, pipe, reply)
 		}
-		if progress != nil {
+		if progress != nil && percent > 0 {
 			progress(percent)
 		}
 	}

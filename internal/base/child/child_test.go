@@ -29,6 +29,10 @@ func TestMain(m *testing.M) {
 			Serve(w, &request, func(progress func(int)) Message { return obey(request, progress) })
 		}
 	}
+	if slices.Contains(os.Args, "unstartable") {
+		_, _ = os.Stderr.WriteString("fatal error: out of memory\n")
+		os.Exit(2)
+	}
 	m.Run()
 }
 
@@ -69,6 +73,10 @@ func TestEachEndIsToldApart(t *testing.T) {
 		t.Error(err)
 	}
 	if err := hurried.Call(t.Context(), &note{Do: "hang"}, &note{}, nil); !errors.Is(err, ErrTime) {
+		t.Error(err)
+	}
+	err = Worker{Command: "unstartable"}.Call(t.Context(), &note{}, &note{}, nil)
+	if err == nil || errors.Is(err, ErrMemory) || !strings.Contains(err.Error(), "cannot start") {
 		t.Error(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)

@@ -16,6 +16,8 @@ import (
 func Serve(w Worker, request Message, work func(progress func(percent int)) Message) {
 	stdin, stdout := bufio.NewReader(os.Stdin), os.Stdout
 	os.Stdout = os.Stderr // only the reply may go down the pipe
+	encoder, reported := gob.NewEncoder(stdout), 0
+	_ = encoder.Encode(reported) // says that the child has started; a broken pipe shows below
 	w.confine()
 	if receive(gob.NewDecoder(stdin), stdin, request) != nil {
 		os.Exit(exitUsage)
@@ -26,7 +28,6 @@ func Serve(w Worker, request Message, work func(progress func(percent int)) Mess
 	}()
 
 	var sending sync.Mutex
-	encoder, reported := gob.NewEncoder(stdout), 0
 	reply := work(func(percent int) {
 		sending.Lock()
 		defer sending.Unlock()
