@@ -48,7 +48,8 @@ type occurrence struct {
 }
 
 // ReadBusy returns when a calendar is busy. An event that cannot be read is an
-// error, since leaving it out would call its time free. Errors quote no title.
+// error, since leaving it out would call its time free, unless it lies wholly outside
+// the span. Errors quote no title.
 func ReadBusy(data []byte, options Options) ([]Busy, error) {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	calendar, err := ics.ParseCalendarWithOptions(bytes.NewReader(data), ics.WithUnknownPropertyHandler(ics.AcceptUnknownPropertyHandler))
@@ -58,9 +59,13 @@ func ReadBusy(data []byte, options Options) ([]Busy, error) {
 			"iCalendar 形式のファイルとして読み取れません。カレンダーの iCal 形式のアドレスを指定してください")
 	}
 	r := &reader{Options: options, calendar: calendar, zones: map[string]*time.Location{}, replaced: map[occurrence]bool{}}
+	series := map[string][]*ics.VEvent{}
+	for _, event := range calendar.Events() {
+		series[event.Id()] = append(series[event.Id()], event)
+	}
 	for _, pass := range []func(*ics.VEvent) error{r.noteReplacement, r.addEvent} {
 		for _, event := range calendar.Events() {
-			if err := pass(event); err != nil {
+			if err := pass(event); err != nil && r.mayReach(event, series[event.Id()]) {
 				return nil, bilingual.Error("the event that starts %.16q cannot be read (%w); change or delete it in the calendar",
 					"%.16q に始まる予定を読み取れません（%w）。カレンダーで変更するか削除してください", valueOf(event, ics.ComponentPropertyDtStart), err)
 			}
@@ -98,11 +103,11 @@ func (r *reader) addEvent(event *ics.VEvent) error {
 		return nil
 	}
 	start, allDay, err := r.timeOf(first, first.Value)
-	if err != nil {
-		return err
-	}
 	if valueOf(event, ics.ComponentPropertyTransp) == "TRANSPARENT" && (!allDay || r.SkipFreeDays) {
 		return nil
+	}
+	if err != nil {
+		return err
 	}
 	length, err := r.lengthOf(event, start, allDay)
 	if err != nil {

@@ -99,6 +99,34 @@ func TestWhatCannotBeReadIsNotFree(t *testing.T) {
 	}
 }
 
+func TestWhatCannotBeReadMattersOnlyWithinReach(t *testing.T) {
+	const (
+		old    = "DTSTART;TZID=Nowhere:20190302T100000|"
+		series = "DTSTART:20190302T100000|RRULE:FREQ=WEEKLY"
+		later  = " & RECURRENCE-ID;RANGE=THISANDFUTURE:20190309T100000|DTSTART:20190310T100000"
+	)
+	for events, matters := range map[string]bool{
+		old + "DURATION:PT1H":                                      false,
+		old + "RRULE:FREQ=WEEKLY;COUNT=10":                         false,
+		old + "RRULE:FREQ=SOMETIMES;UNTIL=20200101T000000Z":        false,
+		old + "RRULE:FREQ=WEEKLY|TRANSP:TRANSPARENT":               false,
+		"DTSTART;TZID=Nowhere:20300302T100000|RRULE:FREQ=DAILY":    false,
+		series + ";UNTIL=20200101" + later:                         false,
+		series + later:                                             true,
+		old + "RRULE:FREQ=WEEKLY":                                  true,
+		old + "RRULE:FREQ=WEEKLY;COUNT=1000":                       true,
+		old + "RRULE:FREQ=SOMETIMES":                               true,
+		old + "DTEND;TZID=Nowhere:20280302T100000":                 true,
+		old + "RDATE:20270303T010000Z":                             true,
+		"DTSTART;TZID=Nowhere:20270228T230000|DURATION:PT1H|UID:x": true,
+	} {
+		got := read(file(append(strings.Split(events, " & "), "UID:good|DTSTART:20270302T100000|DURATION:PT1H")...), options())
+		if strings.HasPrefix(got, "error") != matters || !matters && got != "2 10:00-2 11:00" {
+			t.Errorf("%s: got %q", events, got)
+		}
+	}
+}
+
 func TestWrite(t *testing.T) {
 	o := options()
 	var out bytes.Buffer
