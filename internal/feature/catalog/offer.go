@@ -17,14 +17,18 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/engine/table"
 )
 
-// An item's terms are the cells that an order needs: its price, minutes, tax rate and
-// basis, each with its unit. Their columns may be private, so they stand after the last
+// An item's terms are the cells that an order needs: its price, minutes, tax rate, basis
+// and currency, each with its unit. Their columns may be private, so they stand after the last
 // rowEnd of the payload, where decodeRows never looks. Each shown row has one set.
 const termsEnd = "\x1d"
 
 // termColumns returns the columns of the terms, with "" for one that there is not.
 func (c *Catalog) termColumns() []string {
-	return []string{c.config.Price, c.config.Minutes, c.config.TaxRateColumn(), c.config.PerColumn()}
+	var currency string
+	if c.config.WooCommerce != "" {
+		currency = "currency"
+	}
+	return []string{c.config.Price, c.config.Minutes, c.config.TaxRateColumn(), c.config.PerColumn(), currency}
 }
 
 // appendTerms adds the terms of an item's rows to its payload. Rows that look the
@@ -104,11 +108,14 @@ func (s *Set) Offer(ctx context.Context, catalog, text string) (*order.Item, err
 func (c *Catalog) terms(item Item) []order.Terms {
 	all, text := make([]order.Terms, max(len(item.Rows), 1)), item.terms
 	for i := range all {
-		var line, unused string
+		var line, unused, currency string
 		line, text, _ = strings.Cut(text, termsEnd)
 		t := &all[i]
-		for _, into := range []*string{&t.Price, &t.PriceUnit, &t.Minutes, &t.MinutesUnit, &t.TaxRate, &unused, &t.Per} {
+		for _, into := range []*string{&t.Price, &t.PriceUnit, &t.Minutes, &t.MinutesUnit, &t.TaxRate, &unused, &t.Per, &unused, &currency} {
 			*into, line, _ = strings.Cut(line, cellEnd)
+		}
+		if currency != "" && currency != "JPY" { // a total is in yen, so such a line needs the shop
+			t.PriceUnit = currency
 		}
 		if c.config.TaxRateColumn() == "" {
 			t.TaxRate = c.config.TaxRate
