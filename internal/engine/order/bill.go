@@ -89,7 +89,7 @@ func (r Rules) Add(lines []Line, day date.Date, isDayKnown bool) (*Bill, error) 
 	a := &adder{Rules: r, day: day}
 	charges := make([]Charge, len(lines))
 	for i := range lines {
-		if charges[i] = a.read(&lines[i]); charges[i].isGoods() {
+		if charges[i] = a.read(&lines[i]); charges[i].IsGoods() {
 			if err := a.multiply(&charges[i]); err != nil {
 				return nil, err
 			}
@@ -98,13 +98,34 @@ func (r Rules) Add(lines []Line, day date.Date, isDayKnown bool) (*Bill, error) 
 	}
 	a.Charges = make([]Charge, 0, len(charges))
 	for _, c := range charges {
-		if c.isGoods() {
+		if c.IsGoods() {
 			a.Charges = append(a.Charges, c)
 		} else if err := a.addOption(c); err != nil {
 			return nil, LineError{c.Line.Path, err}
 		}
 	}
-	for _, s := range r.Surcharges {
+	return a.finish(isDayKnown)
+}
+
+// Move adds up again, for the day to, the charges that were priced for the day from.
+// They keep their amounts and hold no surcharge, and goods are those of them that are
+// goods. A charge does not say whether its tax rate follows the date, so one at a
+// rate that changes between the days needs the shop.
+func (r Rules) Move(charges, goods []Charge, from, to date.Date) (*Bill, error) {
+	a := &adder{Rules: r, day: to, goods: goods, Bill: Bill{Charges: slices.Clone(charges)}}
+	for i, c := range charges {
+		for _, class := range []tax.Class{tax.Standard, tax.Reduced} {
+			if c.Rate == r.Rates.On(from, class) && c.Rate != r.Rates.On(to, class) {
+				a.Charges[i].NeedsShop = true
+			}
+		}
+		a.RateInDoubt = a.RateInDoubt || c.Rate == r.Rates.On(to, tax.Reduced) && r.Rates.ReducedInDoubt(to)
+	}
+	return a.finish(true)
+}
+
+func (a *adder) finish(isDayKnown bool) (*Bill, error) {
+	for _, s := range a.Surcharges {
 		if !isDayKnown {
 			a.Possible = append(a.Possible, s.Name)
 		} else if err := a.addSurcharge(s); err != nil {
@@ -130,7 +151,8 @@ func (a *adder) read(line *Line) Charge {
 	return c
 }
 
-func (c *Charge) isGoods() bool {
+// IsGoods reports whether a line that [Rules.Add] has priced is neither an option nor a discount.
+func (c *Charge) IsGoods() bool {
 	return c.basis == notAnOption && !c.price.IsPercent && !c.price.IsDiscount()
 }
 

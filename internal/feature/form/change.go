@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,9 @@ func (f *Forms) release(ctx context.Context, receipt string) error {
 // The same answers are then a new request.
 func (f *Forms) Cancel(ctx context.Context, by store.Actor, r Request) error {
 	return f.store.Transact(ctx, func(ctx context.Context) error {
+		if err := f.lock(ctx, r.Form); err != nil {
+			return err
+		}
 		if err := f.release(ctx, r.Receipt); err != nil {
 			return err
 		}
@@ -57,6 +61,36 @@ func (f *Forms) Cancel(ctx context.Context, by store.Actor, r Request) error {
 	})
 }
 
+// Edit lets edit change each of r's answers, in memory. The form's steps then follow
+// with their own answers, and it returns those that they changed.
+func (f *Forms) Edit(r Request, edit func(*Answer)) (followed []Answer, err error) {
+	for i := range r.Answers {
+		edit(&r.Answers[i])
+	}
+	edited := slices.Clone(r.Answers)
+	for _, step := range f.steps[r.Form] {
+		if step.Amend != nil {
+			err = errors.Join(err, step.Amend(r.Answers))
+		}
+	}
+	for i, a := range r.Answers {
+		if a.Value != edited[i].Value {
+			followed = append(followed, a)
+		}
+	}
+	return followed, err
+}
+
+// LockFor locks the form of a request. A transaction that moves or cancels the request
+// calls it before any other lock, as one that stores a request does.
+func (f *Forms) LockFor(ctx context.Context, receipt string) error {
+	r, err := f.Request(ctx, receipt)
+	if err != nil {
+		return err
+	}
+	return f.lock(ctx, r.Form)
+}
+
 // Amend lets edit change each answer of a request, and audits that as action.
 // Call it within a transaction.
 func (f *Forms) Amend(ctx context.Context, by store.Actor, action, receipt string, edit func(*Answer)) (Request, error) {
@@ -68,8 +102,8 @@ func (f *Forms) Amend(ctx context.Context, by store.Actor, action, receipt strin
 	if err != nil {
 		return r, err
 	}
-	for i := range r.Answers {
-		edit(&r.Answers[i])
+	if _, err := f.Edit(r, edit); err != nil {
+		return r, err
 	}
 	answers, err := encodeAnswers(r.Answers)
 	if err != nil {
@@ -79,7 +113,7 @@ func (f *Forms) Amend(ctx context.Context, by store.Actor, action, receipt strin
 }
 
 // Moved tells the owner that a request, once at the time was, now ends at another.
-// Its first answers are then a new request. Call it within a transaction.
+// Its first answers are then a new request. Call it after [Forms.LockFor].
 func (f *Forms) Moved(ctx context.Context, r Request, was string, ends time.Time) error {
 	_, err := f.store.Exec(ctx, `UPDATE requests SET fingerprint = NULL, keep_until = $2 WHERE receipt = $1`, r.Receipt, ends.UnixMicro())
 	if err != nil {
@@ -88,15 +122,39 @@ func (f *Forms) Moved(ctx context.Context, r Request, was string, ends time.Time
 	return f.queueChange(ctx, r, "moved "+was)
 }
 
+// changesTag is the one source that all of a form's changes count as, under its daily cap.
+const changesTag = "changes"
+
+// queueChange tells the owner singly, or past the daily cap in a digest. The form must be locked.
 func (f *Forms) queueChange(ctx context.Context, r Request, data string) error {
 	if r.Status == StatusSpam {
 		return nil
 	}
-	to := r.Form
-	if f.cfg.Forms.Get(to) == nil {
-		to = outbox.Owner
+	notice := outbox.Notice{ID: r.Receipt + "-" + rand.Text()[:10], Kind: changeNotice, Ref: r.Receipt, Data: data, To: r.Form}
+	entry := f.cfg.Forms.Get(r.Form)
+	if entry == nil {
+		notice.To = outbox.Owner
+		return f.outbox.Queue(ctx, notice)
 	}
-	return f.outbox.Queue(ctx, outbox.Notice{ID: r.Receipt + "-" + rand.Text()[:10], Kind: changeNotice, Ref: r.Receipt, Data: data, To: to})
+	share, err := f.count(ctx, &Submission{Form: entry, source: source{tag: changesTag}})
+	if err != nil {
+		return err
+	}
+	if share != pastShare || !r.Erased.IsZero() { // a digest leaves out what is erased
+		return f.outbox.Queue(ctx, notice)
+	}
+	digest, err := f.openDigest(ctx, r.Form)
+	if err != nil {
+		return err
+	}
+	if _, err := f.store.Exec(ctx, `UPDATE requests SET digest = $2 WHERE receipt = $1`, r.Receipt, digest); err != nil {
+		return err
+	}
+	return f.outbox.Queue(ctx, noticeOfDigest(r.Form, digest))
+}
+
+func (f *Forms) cancelledText() string {
+	return f.lang.Pick("This request has been cancelled.", "この依頼はキャンセルされました。")
 }
 
 // composeChange also reports an erased request, since its time still matters.
@@ -107,7 +165,7 @@ func (f *Forms) composeChange(ctx context.Context, n outbox.Notice, _ func(notif
 	}
 	r := found[0]
 	event, was, _ := strings.Cut(n.Data, " ")
-	subject, news := f.lang.Pick("cancelled ", "キャンセル "), f.lang.Pick("This request has been cancelled.", "この依頼はキャンセルされました。")
+	subject, news := f.lang.Pick("cancelled ", "キャンセル "), f.cancelledText()
 	if was != "" {
 		subject, news = f.lang.Pick("moved ", "日時の変更 "), f.lang.Sprintf("This booking has been moved from %s.", "この予約は %s から変更されました。", was)
 	}

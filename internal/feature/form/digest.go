@@ -13,8 +13,8 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
 )
 
-// A digest reports requests that came past the daily cap. A form has at most one
-// that is open, which such requests join. The first attempt to send it closes it,
+// A digest reports requests that came or changed past the daily cap. A form has at most
+// one that is open, which such requests join. The first attempt to send it closes it,
 // so no request joins unseen. It goes to each target in as many parts as it takes.
 // Its name starts with its day.
 const (
@@ -110,7 +110,13 @@ func (f *Forms) digestMessage(part digestPart, requests []Request) notify.Messag
 	}
 	var texts []string
 	for _, r := range requests {
-		texts, part.Requests = append(texts, f.requestText(r)), append(part.Requests, sentRecord(r))
+		text := f.requestText(r)
+		if r.Status == StatusCancelled {
+			text = f.cancelledText() + "\n" + text
+		} else if !r.Reached.IsZero() {
+			text = f.lang.Pick("This is an earlier request, as it now stands.\n", "以前に受け付けた依頼の、現在の内容です。\n") + text
+		}
+		texts, part.Requests = append(texts, text), append(part.Requests, sentRecord(r))
 	}
 	m := f.message("request.digest", part.Form, subject)
 	m.Time, m.Text, m.Data = f.store.Now().UTC(), strings.Join(texts, "\n"), part

@@ -61,7 +61,7 @@ type Request struct {
 	Status  Status
 	Answers []Answer
 	Note    string    // the owner's own
-	Digest  string    // the digest that reports it, if it came past the daily cap
+	Digest  string    // the digest that reports it, if it came or changed past the daily cap
 	Reached time.Time // when the owner was first notified of it or marked it; zero if never
 	Erased  time.Time // when its personal answers and note were removed; zero if not
 }

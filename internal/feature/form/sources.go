@@ -49,6 +49,12 @@ func (f *Forms) sourceOf(ctx context.Context, caller *madoguchi.Caller, limits m
 	return from, nil
 }
 
+// SourceTag names the caller's source for today, without giving away its address.
+func (f *Forms) SourceTag(ctx context.Context, caller *madoguchi.Caller, limits madoguchi.Limits) (string, error) {
+	from, err := f.sourceOf(ctx, caller, limits)
+	return from.tag, err
+}
+
 func today(s *store.Store) string { return date.Today(s.Now()).String() }
 
 // usage is what one source has sent to one form today.

@@ -22,6 +22,9 @@ type Step struct {
 	// confirming. It is outside any transaction, and writes nothing to the store.
 	// It may be nil, or add Answers, Notes and Claims. A *madoguchi.Error goes to the customer.
 	Prepare func(ctx context.Context, sub *Submission, args madoguchi.Args) error
+	// Amend brings the step's own answers in line with others that have changed, in
+	// place. It may be nil, and reads and writes nothing else.
+	Amend func(answers []Answer) error
 	// View changes how the public pages show the form. It may be nil.
 	View func(*pages.View)
 }

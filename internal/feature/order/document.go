@@ -17,10 +17,7 @@ const documentAction = "issue document"
 // draw puts a quote that has a total on a document. The paper works its sums out
 // afresh, so it is not handed over unless they come to the quote's.
 func (o *Orders) draw(ctx context.Context, inv invoice.Invoice, q Quote) (layout.Result, error) {
-	inv.Direction, inv.Rounding = tax.Add, tax.Rounding(q.Rounding)
-	if q.TaxIncluded {
-		inv.Direction = tax.Extract
-	}
+	inv.Direction, inv.Rounding = q.direction(), tax.Rounding(q.Rounding)
 	for _, line := range q.Lines {
 		inv.Items = append(inv.Items, line.item())
 	}

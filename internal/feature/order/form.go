@@ -130,19 +130,22 @@ func (f *totalledForm) addTotal(_ context.Context, sub *form.Submission, _ madog
 		return err
 	}
 	sub.Notes = slices.Concat(sub.Notes, q.Notes, warningsOf(lines))
-	stored, err := json.Marshal(q)
-	breakdown := q.breakdown(f.lang)
-	if len(f.rules.Surcharges) > 0 && q.Date != "" { // a booking may be moved to a day with another price
-		breakdown += f.lang.Sprintf("\n(at the prices of %s)", "\n（%s の料金）", q.Date)
-	}
-	for _, a := range []form.Answer{
-		{Name: config.BreakdownAnswer, Label: f.lang.Pick("Breakdown", "明細"), Type: "text", Value: breakdown},
-		f.totalAnswer(q, stored),
-	} {
-		a.Derived, a.Personal = true, isPersonal
-		sub.Answers = append(sub.Answers, a)
-	}
+	answers, err := f.answersOf(q, isPersonal)
+	sub.Answers = append(sub.Answers, answers...)
 	return err
+}
+
+// answersOf returns the breakdown and the total, as a request holds them.
+func (f *totalledForm) answersOf(q Quote, isPersonal bool) ([]form.Answer, error) {
+	stored, err := json.Marshal(q)
+	answers := []form.Answer{
+		{Name: config.BreakdownAnswer, Label: f.lang.Pick("Breakdown", "明細"), Type: "text", Value: q.breakdown(f.lang)},
+		f.totalAnswer(q, stored),
+	}
+	for i := range answers {
+		answers[i].Derived, answers[i].Personal = true, isPersonal
+	}
+	return answers, err
 }
 
 // withoutRows leaves the rows to the quote's lines, so that a notice does not list each item three times.

@@ -18,6 +18,8 @@ const (
 	recipientArgument = "recipient"
 	// maxQuotationLines bounds what a stranger can have drawn and kept.
 	maxQuotationLines = 100
+	// minShare is how many quotations a source may have in a day, however small the cap.
+	minShare = 3
 )
 
 type quotationResult struct {
@@ -55,6 +57,9 @@ func (f *totalledForm) issueQuotation(ctx context.Context, args madoguchi.Args) 
 	if err := f.checkCap(ctx); err != nil { // before the work of drawing, and again when it is recorded
 		return out, err
 	}
+	if err := f.takeShare(ctx, madoguchi.CallerOf(ctx), f.server.Listing().Options().Limits); err != nil {
+		return out, err
+	}
 	today := date.Today(f.store.Now())
 	issued := quotation{
 		Number: form.NewNumber("Q"), Form: f.entry.Key, Quote: q,
@@ -81,8 +86,39 @@ func (f *totalledForm) issueQuotation(ctx context.Context, args madoguchi.Args) 
 	return quotationResult{document.Name, issued.Number, issued.ValidUntil.String(), document.URL, q}, err
 }
 
+func isStaff(caller madoguchi.Caller) bool { return caller.Local || caller.ID != "" && !caller.Outside }
+
+// takeShare counts a quotation against its source, so that none can use up the daily
+// cap. An address has a tenth of it, and a range that many people share has half.
+func (f *totalledForm) takeShare(ctx context.Context, caller madoguchi.Caller, limits madoguchi.Limits) error {
+	if isStaff(caller) || limits.Off || f.readOnly {
+		return nil
+	}
+	share := f.entry.Total.Quotation.DailyCap / 10
+	if caller.ID == "" && limits.PoolOf(caller.Address) != nil {
+		share = f.entry.Total.Quotation.DailyCap / 2
+	}
+	tag, err := f.forms.SourceTag(ctx, &caller, limits)
+	if err != nil {
+		return f.cannotRecord(err)
+	}
+	rate := madoguchi.Rate{Calls: max(share, minShare), Per: 24 * time.Hour}
+	switch wait, err := f.store.Allow(ctx, "quotation:"+f.entry.Key+":"+tag, rate); {
+	case err != nil:
+		return f.cannotRecord(err)
+	case wait > 0:
+		return f.noMoreToday()
+	}
+	return nil
+}
+
+func (f *totalledForm) noMoreToday() error {
+	return f.lang.Errorf(madoguchi.RateLimited, "No more quotations can be issued today. The total can still be had, or ask the shop.",
+		"本日の見積書の発行は上限に達しました。合計金額は引き続き確認できます。お急ぎの場合はお店にご連絡ください。")
+}
+
 func (f *totalledForm) checkCap(ctx context.Context) error {
-	if caller := madoguchi.CallerOf(ctx); caller.Local || caller.ID != "" && !caller.Outside {
+	if isStaff(madoguchi.CallerOf(ctx)) {
 		return nil
 	}
 	issued, err := countQuotations(ctx, f.store, f.entry.Key, f.store.Now().Add(-24*time.Hour))
@@ -90,8 +126,7 @@ func (f *totalledForm) checkCap(ctx context.Context) error {
 	case err != nil:
 		return f.cannotRecord(err)
 	case issued >= f.entry.Total.Quotation.DailyCap:
-		return f.lang.Errorf(madoguchi.RateLimited, "No more quotations can be issued today. The total can still be had, or ask the shop.",
-			"本日の見積書の発行は上限に達しました。合計金額は引き続き確認できます。お急ぎの場合はお店にご連絡ください。")
+		return f.noMoreToday()
 	}
 	return nil
 }

@@ -44,6 +44,7 @@ type Line struct {
 	Amount    *int64            `json:"amount,omitzero"`
 	TaxRate   madoguchi.Decimal `json:"tax_rate,omitzero"`
 	Minimum   bool              `json:"minimum,omitzero"`
+	Option    bool              `json:"option,omitzero" jsonschema:"An option or a discount, and not the goods."`
 	Row       jsontext.Value    `json:"row,omitzero" jsonschema:"What the catalog shows of it."`
 }
 
@@ -62,6 +63,7 @@ func (f *totalledForm) quoteOf(bill *engine.Bill) Quote {
 		line := Line{Name: c.Title, Quantity: c.Quantity}
 		if from := c.Line; from != nil {
 			line.Catalog, line.ID, line.Name, line.Variant, line.Row = from.Item.Catalog, from.Item.ID, from.Item.Name, from.Variant, from.Row.Shown
+			line.Option = !c.IsGoods()
 		}
 		if c.NeedsShop {
 			q.NeedsShop = append(q.NeedsShop, c.Title)

@@ -4,7 +4,8 @@
 // One function prices an order for every use (form.go): for the quote tool, for a
 // PDF quotation (quotation.go), and as a step of the form. There it adds the
 // [Quote] to the request as two derived answers, so whatever shows a request shows
-// the same lines and total, and a changed price asks the customer again. The
+// the same lines and total, and a changed price asks the customer again. A moved
+// booking keeps its prices and takes the new day's surcharges (move.go). The
 // console makes an invoice or a receipt from what was stored, never from today's
 // prices (console.go). On the pages, a cookie holds the items so far (cart.go).
 package order
@@ -32,6 +33,7 @@ type Orders struct {
 	forms    *form.Forms
 	catalogs *catalog.Set
 	pdf      *pdf.Toolset // nil if the config names no issuer and no toolset
+	server   *madoguchi.Server
 	readOnly bool
 
 	totalled []*totalledForm
@@ -42,7 +44,7 @@ type Orders struct {
 func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar, catalogs *catalog.Set, forms *form.Forms) (*Orders, error) {
 	o := &Orders{
 		cfg: b.Config, lang: b.Config.Language, store: b.Store, forms: forms, catalogs: catalogs, readOnly: b.ReadOnly,
-		carts: map[string]*cart{},
+		server: b.Server, carts: map[string]*cart{},
 	}
 	env := field.Env{Language: o.lang, Calendars: calendars, ShopDays: shopDays, Offer: catalogs.Offer}
 	for i := range b.Config.Forms {
@@ -53,7 +55,7 @@ func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar,
 				return nil, err
 			}
 			o.totalled = append(o.totalled, f)
-			forms.AddStep(entry.Key, form.Step{Prepare: f.addTotal})
+			forms.AddStep(entry.Key, form.Step{Prepare: f.addTotal, Amend: f.followDay})
 		}
 		if len(entry.ItemsFields()) > 0 {
 			if err := o.addCart(entry, env); err != nil {

@@ -64,6 +64,7 @@ type Move struct {
 	start    booking.Minutes
 	wish     booking.Wish
 	busy     busyTimes
+	followed []form.Answer // those that change with the day, such as the total
 }
 
 // wish keeps the staff whom the customer chose, and else prefers the same person.
@@ -103,7 +104,7 @@ func (set *Set) PlanMove(ctx context.Context, b *Booking, start booking.Minutes,
 	if err != nil {
 		return nil, err
 	}
-	m := &Move{s, *b, start, b.wish(), busy}
+	m := &Move{schedule: s, booking: *b, start: start, wish: b.wish(), busy: busy}
 	if names := s.entry.StaffNames(); staff != "" && names != nil {
 		if !slices.Contains(names, staff) {
 			return nil, set.lang.Errorf(madoguchi.Invalid, "staff must be one of: %s.", "staff は次のどれかを指定してください: %s", strings.Join(names, ", "))
@@ -113,7 +114,18 @@ func (set *Set) PlanMove(ctx context.Context, b *Booking, start booking.Minutes,
 	if start == b.Start && (m.wish.Staff == "" || m.wish.Staff == b.Staff) {
 		return nil, set.lang.Errorf(madoguchi.Invalid, "The booking is at that time already.", "ご予約はすでにその日時です。")
 	}
-	_, err = s.exactView(busy, b.ID).place(ctx, m.wish, start, "start")
+	if _, err := s.exactView(busy, b.ID).place(ctx, m.wish, start, "start"); err != nil {
+		return nil, err
+	}
+	request, err := set.forms.Request(ctx, b.ID)
+	if err != nil {
+		return nil, err
+	}
+	m.followed, err = set.forms.Edit(request, func(a *form.Answer) {
+		if isSlot(*a) {
+			a.Value = start.String()
+		}
+	})
 	return m, err
 }
 
@@ -123,6 +135,9 @@ func (m *Move) Describe() string {
 	text := s.lang.Sprintf("From: %s\nTo: %s", "変更前: %s\n変更後: %s", m.booking.When(), spanText(m.start, m.start+m.wish.Length))
 	if m.wish.Staff != "" {
 		text += "\n" + s.staffLabel() + ": " + m.wish.Staff
+	}
+	if followed := ShopsWords(m.followed); len(followed) > 0 {
+		text += "\n" + strings.TrimSpace(form.Describe(followed))
 	}
 	if s.entry.Approve {
 		text += "\n" + s.lang.Pick("The new time is confirmed only once the shop approves it.", "変更後の日時は、お店の承認後に確定します。")
@@ -137,6 +152,9 @@ func (m *Move) Do(ctx context.Context, by store.Actor) (*Booking, error) {
 		moved.State = Booked
 	}
 	return &moved, s.store.Transact(ctx, func(ctx context.Context) error {
+		if err := s.forms.LockFor(ctx, moved.ID); err != nil {
+			return err
+		}
 		if err := s.take(ctx, &moved, m.wish, m.start, m.busy, "start"); err != nil {
 			return err
 		}
@@ -169,7 +187,7 @@ func (set *Set) amend(ctx context.Context, by store.Actor, action string, b *Boo
 
 // Cancel cancels a request and its booking, unless that has changed since it was read.
 func (set *Set) Cancel(ctx context.Context, by store.Actor, b *Booking) error {
-	return set.setState(ctx, b, Cancelled, func(ctx context.Context, cancelled *Booking) error {
+	cancel := func(ctx context.Context, cancelled *Booking) error {
 		request, err := set.forms.Request(ctx, b.ID)
 		if err != nil {
 			return err
@@ -178,6 +196,12 @@ func (set *Set) Cancel(ctx context.Context, by store.Actor, b *Booking) error {
 			return err
 		}
 		return set.queueMail(ctx, cancelled, request.Answers, "")
+	}
+	return set.store.Transact(ctx, func(ctx context.Context) error {
+		if err := set.forms.LockFor(ctx, b.ID); err != nil {
+			return err
+		}
+		return set.setState(ctx, b, Cancelled, cancel)
 	})
 }
 

@@ -132,7 +132,7 @@ func (v *visit) moveBooking() error {
 	wish, start, busy, err := v.wish()
 	wish.Party, wish.Prefer = b.Party, b.Staff
 	if err == nil {
-		_, err = (&Move{v.schedule, *b, start, wish, busy}).Do(v.Ctx, v.Actor)
+		_, err = (&Move{schedule: v.schedule, booking: *b, start: start, wish: wish, busy: busy}).Do(v.Ctx, v.Actor)
 	}
 	if problem := v.problem(err); problem != "" {
 		return v.renderBooking(v.R.Form, problem)

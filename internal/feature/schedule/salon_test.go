@@ -23,6 +23,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/japan"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/order"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/schedule"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/selfservice"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/shop"
@@ -44,7 +45,7 @@ shop: {hours: {月-日: "10:00-14:00"}, calendar: shop}
 calendars:
   shop: {open_on_holidays: true, closed_dates: [DAY6], special_hours: {DAY7: "12:00-13:00"}}
 catalogs:
-  menu: {file: menu.csv, name: name, minutes: minutes}
+  menu: {file: menu.csv, name: name, minutes: minutes, price: price}
 forms:
   book:
     per_customer: 0
@@ -55,6 +56,11 @@ forms:
       name: text
       phone: phone
       email: {type: email, optional: true}
+  priced:
+    daily_cap: 2
+    notify: [{webhook: SERVER/hook}]
+    fields: {menu: items, start: slot, name: text, phone: phone}
+    total: {tax: add, surcharges: [{name: Peak, dates: [DAY3], price: 10%}, {name: Fee, dates: [DAY3], price: 500, per: item}]}
   ask: {self_service: true, fields: [name]}
   plain: {fields: [name]}
 schedules:
@@ -116,7 +122,7 @@ func salonOn(db *storetest.Database, more string) *salon {
 	s := &salon{Database: db, dir: db.TempDir(), today: date.Today(time.Now())}
 	outside := httptest.NewServer(s)
 	db.Cleanup(outside.Close)
-	s.OK(os.WriteFile(filepath.Join(s.dir, "menu.csv"), []byte("name,minutes\nCut,60\nSpa,90\n"), 0o600))
+	s.OK(os.WriteFile(filepath.Join(s.dir, "menu.csv"), []byte("name,minutes,price\nCut,60,4000\nSpa,90,3000\nCoupon,,▲1000\n"), 0o600))
 	script := "#!/bin/sh\ncat > \"$(mktemp '" + s.dir + "/mail.XXXXXX')\"\n"
 	s.OK(os.WriteFile(filepath.Join(s.dir, "sendmail"), []byte(script), 0o700))
 	text := s.dated(strings.ReplaceAll(strings.Replace(salonConfig, "MORE", more, 1), "SERVER", outside.URL))
@@ -139,6 +145,8 @@ func salonOn(db *storetest.Database, more string) *salon {
 	s.forms, err = form.Setup(b, calendars, shopDays, catalogs)
 	s.OK(err)
 	schedules, err := schedule.Setup(b, calendars, shopDays, s.forms)
+	s.OK(err)
+	_, err = order.Setup(b, calendars, shopDays, catalogs, s.forms)
 	s.OK(err)
 	s.OK(s.forms.AddTools(b))
 	s.OK(selfservice.Setup(b, s.forms, schedules))
