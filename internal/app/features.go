@@ -55,7 +55,7 @@ func (s *Site) addFeatures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	orders, err := order.Setup(b, calendars, shopDays, s.Catalogs, forms)
+	orders, err := order.Setup(b, calendars, shopDays, s.Catalogs, forms, schedules)
 	if err != nil {
 		return err
 	}

@@ -88,6 +88,7 @@ func (f *totalledForm) price(lines []engine.Line, dayText string) (Quote, error)
 	today := date.Today(f.store.Now())
 	day, err := date.Parse(dayText[:min(len(dayText), len(time.DateOnly))])
 	isKnown := err == nil && day >= today
+	day = f.businessDay(day, dayText)
 	if !isKnown {
 		day = today
 	}
@@ -104,6 +105,16 @@ func (f *totalledForm) price(lines []engine.Line, dayText string) (Quote, error)
 		q.Date = day.String()
 	}
 	return q, nil
+}
+
+// businessDay returns the day before for a slot that lies in that day's late hours.
+func (f *totalledForm) businessDay(day date.Date, dayText string) date.Date {
+	if slot := f.entry.Slot(); slot != nil && len(dayText) > len(time.DateOnly) {
+		if opened, ok := f.schedules.BusinessDay(slot.Schedule, dayText); ok {
+			return opened
+		}
+	}
+	return day
 }
 
 // addTotal is the form's step.

@@ -31,6 +31,7 @@ func (f *totalledForm) followDay(answers []form.Answer) error {
 	dayText, _, _ := strings.Cut(answers[day].Value, " ")
 	from, fromErr := date.Parse(stored.Date)
 	to, toErr := date.Parse(dayText)
+	to = f.businessDay(to, answers[day].Value)
 	if isMoved := fromErr == nil && toErr == nil && from != to; !isMoved {
 		return nil
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/catalog"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/form"
 	"github.com/madoguchi-mcp/madoguchi/internal/feature/pdf"
+	"github.com/madoguchi-mcp/madoguchi/internal/feature/schedule"
 	"github.com/madoguchi-mcp/madoguchi/internal/field"
 	"github.com/madoguchi-mcp/madoguchi/internal/site"
 	"github.com/madoguchi-mcp/madoguchi/internal/store"
@@ -36,15 +37,19 @@ type Orders struct {
 	server   *madoguchi.Server
 	readOnly bool
 
+	schedules *schedule.Set
+
 	totalled []*totalledForm
 	carts    map[string]*cart // by form
 }
 
 // Setup adds its steps to the forms. [Orders.AddTools] ends the setup.
-func Setup(b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar, catalogs *catalog.Set, forms *form.Forms) (*Orders, error) {
+func Setup(
+	b *site.Builder, calendars calendar.Set, shopDays *calendar.Calendar, catalogs *catalog.Set, forms *form.Forms, schedules *schedule.Set,
+) (*Orders, error) {
 	o := &Orders{
 		cfg: b.Config, lang: b.Config.Language, store: b.Store, forms: forms, catalogs: catalogs, readOnly: b.ReadOnly,
-		server: b.Server, carts: map[string]*cart{},
+		schedules: schedules, server: b.Server, carts: map[string]*cart{},
 	}
 	env := field.Env{Language: o.lang, Calendars: calendars, ShopDays: shopDays, Offer: catalogs.Offer}
 	for i := range b.Config.Forms {

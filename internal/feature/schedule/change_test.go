@@ -43,3 +43,10 @@ func TestChangesPastTheDailyCapComeInADigest(t *testing.T) {
 		s.want(posts, "!request.cancelled", `"status":"cancelled"`)
 	})
 }
+
+func TestHoursAfterMidnightHaveTheSurchargesOfTheDayBefore(t *testing.T) {
+	s := newSalon(t, `hours: {月-日: "18:00-26:00"}`)
+	r := s.confirm("priced", customer(1, "DAY2 25:00", arguments{"menu": []arguments{{"id": "Cut"}}}))
+	s.want(r.text, `"total":4400`)
+	s.want(s.call("move_request", r.own(arguments{"start": "DAY3 25:00"})).text, "Peak")
+}

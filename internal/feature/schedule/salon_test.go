@@ -146,7 +146,7 @@ func salonOn(db *storetest.Database, more string) *salon {
 	s.OK(err)
 	schedules, err := schedule.Setup(b, calendars, shopDays, s.forms)
 	s.OK(err)
-	_, err = order.Setup(b, calendars, shopDays, catalogs, s.forms)
+	_, err = order.Setup(b, calendars, shopDays, catalogs, s.forms, schedules)
 	s.OK(err)
 	s.OK(s.forms.AddTools(b))
 	s.OK(selfservice.Setup(b, s.forms, schedules))

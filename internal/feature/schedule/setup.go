@@ -160,6 +160,17 @@ func ownHours(own, shopDays *calendar.Calendar) booking.Hours {
 // Of returns the schedule of a booking, or nil if it has left the config.
 func (set *Set) Of(b *Booking) *Schedule { return set.named(b.Schedule) }
 
+// BusinessDay returns the day whose hours a slot's answer lies in, which after
+// midnight may be the day before. It is false if start is no day with a time.
+func (set *Set) BusinessDay(schedule, start string) (date.Date, bool) {
+	s := set.named(schedule)
+	instant, err := booking.ParseStart(start, set.now().Date())
+	if s == nil || err != nil {
+		return 0, false
+	}
+	return s.rules.BusinessDay(instant), true
+}
+
 func (set *Set) named(name string) *Schedule {
 	if i := slices.IndexFunc(set.all, func(s *Schedule) bool { return s.entry.Key == name }); i >= 0 {
 		return set.all[i]
