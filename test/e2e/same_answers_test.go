@@ -145,10 +145,10 @@ func TestEveryTransportGivesTheSameAnswers(t *testing.T) {
 		page      string // is in the page's text
 	}{
 		{"search_models", words{"query": "スーフォア"}, 200, "CB400", "CB400"},
-		{"search_models", words{"query": "ﾎﾝﾀﾞ　ｽｰﾊﾟｰｶﾌﾞ５０プロ"}, 200, `"価格":129000`, "19,000〜129,000"},
+		{"search_models", words{"query": "ﾎﾝﾀﾞ　ｽｰﾊﾟｰｶﾌﾞ５０プロ"}, 200, `"価格":129000`, "19,000円〜129,000円"},
 		{"search_models", words{"query": "冷蔵庫"}, 200, `"total":0`, "見つかりませんでした"},
 		{"search_models", words{"query": strings.Repeat("あ", 5000)}, 422, "文字", "文字以下の文字列で"},
-		{"get_price", words{"id": "B001"}, 200, `"状態":"極上","価格":98000`, "極上 98,000 良好 80,000 普通 61,000 難あり 37,000 不動 15,000"},
+		{"get_price", words{"id": "B001"}, 200, `"状態":"極上","価格":98000`, "極上 98,000円 良好 80,000円 普通 61,000円 難あり 37,000円 不動 15,000円"},
 		{"get_price", words{"id": "ホンダ"}, 422, "ひとつに絞れません", "件見つかりました"},
 		{"get_price", words{"id": "冷蔵庫"}, 404, "ありません", "見つかりませんでした"},
 		{"consumption_tax", words{"amount": "１，９８０", "rate": "8", "direction": "extract"}, 200, `"tax":146`, "税抜 1,834 消費税 146 税込 1,980"},
@@ -163,7 +163,7 @@ func TestEveryTransportGivesTheSameAnswers(t *testing.T) {
 		{"calculate_age", words{}, 422, "birth_date", "入力内容を確認してください"},
 		{"count_characters", words{"text": "\n👨‍👩‍👧 <b>\n"}, 200, `"graphemes":7`, "文字数 7"},
 		{form, words{"model": "B001", "name": "山田", "phone": "12"}, 422, "市外局番", "市外局番"},
-		{form, words{"model": "冷蔵庫", "name": "山田", "phone": "09012345678"}, 422, "model", "正式な名前で"},
+		{form, words{"model": "冷蔵庫", "name": "山田", "phone": "09012345678"}, 422, "model", "一覧に見つかりません"},
 	} {
 		want := transports["MCP"](c.tool, c.arguments)
 		holds(t, want.result+want.failure, c.answer, "!原価")
