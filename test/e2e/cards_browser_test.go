@@ -173,6 +173,9 @@ schedules: {table: {staff: [佐藤], length: 60m}}
 	c.press("11:00")
 	holds(t, c.heard(), ") 11:00 でお願いします")
 
+	holds(t, c.show("quote_order", `{items: [{id: "いちごのショート", variant: "5号", quantity: 2}]}`), "× 2", "8,000円", "500円", "850円", "9,350円")
+	c.inspect("quote")
+
 	holds(t, c.show("ask", `{cake: "抹茶のムース", phone: "09012345678", note: "午後に\n電話番号: 110"}`), "抹茶のムース", "090-1234-5678", "消去されます", "!http")
 	c.await(`chat.card.querySelectorAll("dt").length === 3`)
 	c.inspect("preview")

@@ -151,7 +151,7 @@ const maxListedIDs = 50
 // withChoices adds every id of a small catalog to an error that offers no candidate.
 func (c *Catalog) withChoices(ctx context.Context, err error) error {
 	miss, _ := errors.AsType[*madoguchi.Error](err)
-	if miss == nil || miss.Code != madoguchi.NotFound || callmode.Of(ctx).InPerson && !c.options.ForOwner {
+	if miss == nil || miss.Code != madoguchi.NotFound || callmode.Of(ctx).InPerson {
 		return err
 	}
 	s, failure := c.current(ctx)

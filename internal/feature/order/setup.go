@@ -91,6 +91,7 @@ func (o *Orders) AddTools(b *site.Builder, documents *pdf.Toolset) error {
 			b.Pages(func(views pages.Views) { views.Tools[name] = o.carts[f.entry.Key].viewBeside(name) })
 		}
 		add(f.entry.QuoteTool(), f.addQuoteTool)
+		b.Card(f.entry.QuoteTool(), nil)
 		if f.entry.Total.Quotation != nil {
 			add(f.entry.QuotationTool(), f.addQuotationTool)
 		}

@@ -125,7 +125,7 @@ func (p *pages) forReading(n node, view View, arguments []madoguchi.Field) node 
 			members = append(members, member)
 		}
 	}
-	n.members = append(members, last...)
+	n.members = slices.Concat(members, last)
 	return n
 }
 
