@@ -268,6 +268,29 @@ func TestNoticesThatLostTheirJobsAreQueuedAgain(t *testing.T) {
 	})
 }
 
+func TestOnlyAnnouncementsExpireUndelivered(t *testing.T) {
+	onBothEngines(t, oneHook, func(s *site) {
+		s.queue("a")
+		s.OK(s.Announce(s.Context(), Owner, Announcement{Type: "tool.wrote", About: "ship", Text: "customer: Sato"}))
+		s.exec(`UPDATE notices SET state = 'gave up'`)
+		cleaner := upkeep{s.Outbox}
+		for _, want := range []int{2, 1} {
+			due, err := cleaner.CleanDue(s.Context(), s.store)
+			s.OK(err)
+			s.OK(cleaner.Clean(s.Context(), s.store))
+			var left int
+			s.OK(s.store.Scan(s.Context(), `SELECT count(*) FROM notices`, nil, &left))
+			if left != want || due != (want == 1) {
+				s.Errorf("due is %v, and %d are left; want %d", due, left, want)
+			}
+			s.exec(`UPDATE notices SET created_at = 1`)
+		}
+		if s.first().Ref != "a" {
+			s.Errorf("%+v was kept", s.first())
+		}
+	})
+}
+
 func TestTellSendsEachVersionOnceToEveryTargetOfTheOwner(t *testing.T) {
 	const forms = `forms:
   one: {fields: [name], notify: [{webhook: HOOK/a}]}

@@ -13,8 +13,8 @@ import (
 
 const announcementKind = "announcement"
 
-// An Announcement is a finished text for the owner. It holds nothing personal,
-// since it is stored as it is.
+// An Announcement is a finished text for the owner. It holds nothing marked as
+// personal, since it is stored as it is until it is delivered or expires.
 type Announcement struct {
 	Type    string `json:"-"`     // for programs: "catalog.held"
 	About   string `json:"about"` // what of that type it concerns, such as a catalog's name

@@ -15,9 +15,20 @@ const (
 	parkedFor = 24 * time.Hour
 	// lostAfter is far longer than an attempt, and than the rescue of a dead process's job.
 	lostAfter = 10 * time.Minute
+	// announcementKept bounds how long an undelivered announcement is stored. It may
+	// quote a write's arguments, and belongs to no record whose erasure would remove it.
+	announcementKept = 30 * 24 * time.Hour
 )
 
+// expiredAnnouncements takes the arguments of [upkeep.expiry].
+const expiredAnnouncements = `FROM notices WHERE state IN ('gave up', 'parked') AND kind = $1 AND created_at < $2`
+
+func (u upkeep) expiry() store.Args {
+	return store.Args{announcementKind, u.store.Now().Add(-announcementKept).UnixMicro()}
+}
+
 // upkeep finds the notices that no job is going to send in time, and queues them again.
+// It also deletes the announcements that have expired.
 type upkeep struct{ *Outbox }
 
 // A group is the notices of one list and target that are in one state.
@@ -30,11 +41,18 @@ type group struct {
 // CleanDue implements store.Upkeep.
 func (u upkeep) CleanDue(ctx context.Context, _ *store.Store) (bool, error) {
 	stuck, err := u.stuckGroups(ctx)
-	return len(stuck) > 0, err
+	due := len(stuck) > 0
+	if !due && err == nil {
+		err = u.store.Scan(ctx, `SELECT EXISTS (SELECT 1 `+expiredAnnouncements+`)`, u.expiry(), &due)
+	}
+	return due, err
 }
 
 // Clean implements store.Upkeep.
 func (u upkeep) Clean(ctx context.Context, _ *store.Store) error {
+	if _, err := u.store.Exec(ctx, `DELETE `+expiredAnnouncements, u.expiry()...); err != nil {
+		return err
+	}
 	stuck, err := u.stuckGroups(ctx)
 	for i := 0; i < len(stuck) && err == nil; i++ {
 		_, err = u.requeue(ctx, `state = $1 AND target = $2`, string(stuck[i].state), stuck[i].target)
