@@ -45,6 +45,12 @@ Desktop, unless your account has request headers.`,
 			if err != nil {
 				return err
 			}
+			if c.Auth.SignIn && strings.HasSuffix(server.Endpoint, auth.EndpointPath) {
+				staff := config.TrimEndpoint(server.Endpoint) + auth.StaffPath
+				settings.Notes = append(settings.Notes, c.Language.Sprintf(
+					"Staff sign in at another address. For their settings, add --url %s",
+					"スタッフは別のアドレスでサインインします。その設定を表示するには --url %s を付けてください。", staff))
+			}
 			fmt.Fprintln(cmd.OutOrStdout(), settings.Text)
 			fmt.Fprintln(cmd.ErrOrStderr(), "\n"+strings.Join(settings.Notes, "\n"))
 			return nil
@@ -77,6 +83,7 @@ func describeServer(c *config.Config, address string) (connect.Server, error) {
 	}
 	if strings.HasSuffix(address, auth.SignInPath) || strings.HasSuffix(address, auth.StaffPath) { // these always ask for sign-in
 		server.Endpoint = address
+		server.WithKey = server.WithKey && !strings.HasSuffix(address, auth.StaffPath) // a key would skip the sign-in
 	} else if address != "" {
 		server.Endpoint = config.TrimEndpoint(address) + "/mcp"
 	}
