@@ -32,6 +32,8 @@ type Options struct {
 	Config string
 	Stderr io.Writer // for notices, logs and, except under CGI, the audit log
 
+	Listen string // the HOST:PORT that serve is going to listen on
+
 	// ReadOnly is for a command that only examines: it leaves the store as it is.
 	ReadOnly bool
 

@@ -31,6 +31,9 @@ func (s *Site) addOAuth() error {
 		s.Notice("Staff add %s to their assistants. `madoguchi user add NAME`, or the console's Staff page, makes an account.",
 			"スタッフは %s をアシスタントに追加します。アカウントは `madoguchi user add 名前` か、管理画面の「スタッフ」で作れます。", c.URL+auth.StaffPath)
 	}
+	if c.Auth.SignIn && !c.Has("url") && !c.Bundled() {
+		s.Health(warnOfTrialSignIn)
+	}
 	listing := s.Server.Listing()
 	for i, name := range c.Auth.Listed {
 		if listing.Tool(name) == nil {

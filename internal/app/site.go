@@ -104,6 +104,9 @@ func (s *Site) load(ctx context.Context) (err error) {
 	if s.Config.File != "" && path == "" {
 		s.app.options.Config = config.FileName // if it goes missing, that is a fault
 	}
+	if err := s.settleIssuer(); err != nil {
+		return err
+	}
 	s.publicPath = pathOf(s.Config.URL)
 	return s.build(ctx)
 }

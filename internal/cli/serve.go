@@ -21,12 +21,17 @@ func (p *program) serveCommand() *cobra.Command {
 Saving the config or a file that it names takes effect without a restart.
 SIGTERM or Ctrl-C lets the calls in flight finish.`,
 		Args: cobra.NoArgs,
-		RunE: p.withApp(site.Serve, func(cmd *cobra.Command, _ []string, a *app.App) error {
-			ctx, stop := untilStopped(cmd)
-			defer stop()
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if _, err := strconv.Atoi(address); err == nil {
 				address = "127.0.0.1:" + address
 			}
+			a, err := p.open(cmd.Context(), app.Options{Mode: site.Serve, Config: p.configPath, Listen: address, Stderr: cmd.ErrOrStderr()})
+			if err != nil {
+				return err
+			}
+			defer a.Close()
+			ctx, stop := untilStopped(cmd)
+			defer stop()
 			listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 			if err != nil {
 				return fmt.Errorf(a.Site().Config.Language.Pick(
@@ -34,7 +39,7 @@ SIGTERM or Ctrl-C lets the calls in flight finish.`,
 					"%w。--listen ホスト:ポート で別のアドレスを指定してください"), err)
 			}
 			return a.Serve(ctx, listener)
-		}),
+		},
 	}
 	cmd.Flags().StringVar(&address, "listen", app.DefaultAddress, "listen on `HOST:PORT`")
 	return cmd

@@ -97,7 +97,7 @@ first line of standard input.`,
 
 func (o *ownerCommand) whereStaffSignIn() string {
 	if o.cfg.Auth.SignIn {
-		return o.language.Sprintf("The address for their assistant is %s", "アシスタントに追加するアドレス: %s", o.cfg.URL+auth.StaffPath)
+		return o.language.Sprintf("The address for their assistant is %s", "アシスタントに追加するアドレス: %s", o.address()+auth.StaffPath)
 	}
 	return o.language.Pick("The account opens only the console. For assistants too, add `auth: {signin: true}` to the config.",
 		"このアカウントで使えるのは管理画面だけです。アシスタントからも使うには、設定に `auth: {signin: true}` を加えてください。")

@@ -108,14 +108,19 @@ func (i *OIDCIssuer) validate(c *Config) error {
 	return i.At("scopes").needsScopes(i.Scopes)
 }
 
+// NeedsURL is the error for `signin` on a server that has no safe address.
+func (a *Auth) NeedsURL() error {
+	return a.At("signin").Errorf("signing in needs `url:`, the server's https address, except in a trial on 127.0.0.1",
+		"サインインには、サーバーの https のアドレスを `url:` に書く必要があります（127.0.0.1 で試す場合を除く）")
+}
+
 func (a *Auth) validate(c *Config) error {
 	if len(a.Listed) > 0 && !a.HasOAuth() {
 		return a.At("listed_tools").Errorf("nobody could sign in for these tools; add `oidc:` or `signin: true`",
 			"サインインの方法がありません。`oidc:` か `signin: true` を追加してください")
 	}
-	if u, err := ParseWebAddress(c.URL); a.SignIn && (err != nil || !IsSafeAddress(u)) {
-		return a.At("signin").Errorf("signing in needs `url:`, the server's https address; for a trial, http://127.0.0.1:8080",
-			"サインインには、サーバーの https のアドレスを `url:` に書く必要があります（試すだけなら http://127.0.0.1:8080）")
+	if u, err := ParseWebAddress(c.URL); a.SignIn && c.URL != "" && (err != nil || !IsSafeAddress(u)) {
+		return a.NeedsURL()
 	}
 	if len(a.Issuers) < 2 {
 		return nil
