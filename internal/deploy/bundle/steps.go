@@ -38,6 +38,11 @@ func (b *Bundle) steps(link string) string {
 			"次のリンクを開いて、管理画面のパスワードを決めます。1 回だけ、7 日間有効です。人には見せないでください。\n  %s", link))
 	}
 	steps = append(steps, b.language.Sprintf("Give assistants this address:\n  %s/mcp", "アシスタントには、次のアドレスを登録します。\n  %s/mcp", l.url()))
+	if l.signsIn {
+		steps = append(steps, b.language.Sprintf(
+			"Invite staff on the console's Staff page. They give their assistants this address:\n  %s/mcp/staff",
+			"管理画面の「スタッフ」からスタッフを招待します。スタッフは、次のアドレスをアシスタントに登録します。\n  %s/mcp/staff", l.url()))
+	}
 
 	var text strings.Builder
 	for i, step := range steps {
