@@ -141,7 +141,7 @@ func TestBookingMovingAndCancellingAgreeWithAModel(t *testing.T) {
 				}
 				s.want(process.call("get_request", moved.own(nil)).Start, startOf(places[i].from))
 			default:
-				s.want(process.confirm("cancel_request", places[i].own(nil)).Status, "cancelled")
+				s.want(process.confirm("cancel_request", places[i].own(nil)).text, `"status":"cancelled"`)
 				places = slices.Delete(places, i, i+1)
 			}
 		}
