@@ -104,11 +104,11 @@ func (Part) Clean(ctx context.Context, s *store.Store) error {
 	if _, err := s.Exec(ctx, `DELETE FROM form_sources WHERE day <> $1`, today(s)); err != nil {
 		return err
 	}
-	now, err := observeClock(ctx, s)
+	now, err := s.ObserveClock(ctx)
 	for err == nil {
 		var erased []string
 		erased, err = eraseWhere(ctx, s, store.Actor{Name: "madoguchi", Via: "retention"}, "expire", isPersonal,
-			expired+` LIMIT $2`, now.earliest.Add(-s.Retention()).UnixMicro(), writeBatch)
+			expired+` LIMIT $2`, now.Earliest.Add(-s.Retention()).UnixMicro(), writeBatch)
 		if len(erased) == 0 {
 			break
 		}
@@ -123,9 +123,9 @@ func (Part) CleanDue(ctx context.Context, s *store.Store) (due bool, err error) 
 	if err := s.Scan(ctx, anyExpired, store.Args{s.Now().Add(-s.Retention()).UnixMicro()}, &due); !due || err != nil {
 		return false, err
 	}
-	now, _, err := readClock(ctx, s)
+	now, err := s.ReadClock(ctx)
 	if err == nil {
-		err = s.Scan(ctx, anyExpired, store.Args{now.earliest.Add(-s.Retention()).UnixMicro()}, &due)
+		err = s.Scan(ctx, anyExpired, store.Args{now.Earliest.Add(-s.Retention()).UnixMicro()}, &due)
 	}
 	return due, err
 }

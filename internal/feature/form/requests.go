@@ -202,10 +202,10 @@ func (f *Forms) markOne(ctx context.Context, by store.Actor, status Status, rece
 
 // setReached starts the retention period of those requests whose period has not begun.
 func (f *Forms) setReached(ctx context.Context, requests []Request) error {
-	now, err := observeClock(ctx, f.store)
+	now, err := f.store.ObserveClock(ctx)
 	for i := 0; i < len(requests) && err == nil; i++ {
 		_, err = f.store.Exec(ctx, `UPDATE requests SET reached_at = $1 WHERE receipt = $2 AND reached_at IS NULL`,
-			now.latest.UnixMicro(), requests[i].Receipt)
+			now.Latest.UnixMicro(), requests[i].Receipt)
 	}
 	return err
 }

@@ -161,14 +161,14 @@ func (t *tool) previewNotes(sub *Submission) []string {
 			"Your personal details (%s) are erased from this server %s after the booking, once the shop has been notified of it. "+
 				"The shop keeps its own copy of a notification.",
 			"個人情報（%s）は、お店に通知が届いていれば、ご予約の %s後にこのサーバーから消去されます。お店に届いた通知は、お店が管理します。",
-			strings.Join(personal, t.lang.Pick(", ", "、")), period(t.cfg.Retention)))
+			strings.Join(personal, t.lang.Pick(", ", "、")), period(t.cfg.Retention), store.BackupDays))
 	} else if personal != nil {
 		notes = append(notes, t.lang.Sprintf(
 			"Your personal details (%s) are erased from this server %s after the shop is first notified of the request or marks it, "+
-				"and kept until then. The shop keeps its own copy of a notification.",
+				"and kept until then. Backups keep them for up to %d days longer. The shop keeps its own copy of a notification.",
 			"個人情報（%s）は、お店に通知が届くか、お店が対応状況を記録してから %s後に、このサーバーから消去されます（それまでは保管されます）。"+
-				"お店に届いた通知は、お店が管理します。",
-			strings.Join(personal, t.lang.Pick(", ", "、")), period(t.cfg.Retention)))
+				"バックアップには、その後も最長 %d 日間残ります。お店に届いた通知は、お店が管理します。",
+			strings.Join(personal, t.lang.Pick(", ", "、")), period(t.cfg.Retention), store.BackupDays))
 	}
 	return notes
 }

@@ -33,7 +33,7 @@ var faults = []fault{
 	{"the Olympics move no holiday in 2021", "days_between", "calendar/act.go", "2021, 2021, time.August, 8}", "2021, 2021, time.August, 11}"},
 	{"banks open on December 31", "add_days", "calendar/define.go", "weekends(newYearFrom(31))", "weekends(newYearFrom(32))"},
 	{"leap-day birthdays fall on February 28", "calculate_age", "date/months.go", "return matching + 1", "return matching"},
-	{"halves of a yen are rounded down", "consumption_tax", "tax/tax.go", "bias = divisor / 2", "bias = (divisor - 1) / 2"},
+	{"halves of a yen are rounded down", "consumption_tax", "tax/tax.go", "2*rest >= divisor", "2*rest > divisor"},
 	{"only the last line of a rate counts", "consumption_tax", "tax/tax.go", "total == nil", "true"},
 	{"halves of a digit are rounded down", "convert_units", "decimal/decimal.go", "dropped[0] >= '5'", `dropped[0] >= '5' && (remainder.Sign() != 0 || strings.TrimRight(dropped, "0") != "5")`},
 	{"a tsubo is 3.3 square metres", "convert_units", "unit/table.go", "Area, 400, 121,", "Area, 33, 10,"},

@@ -157,8 +157,9 @@ func salonOn(db *storetest.Database, more string) *salon {
 }
 
 // dated replaces each DAYn by its date, and each ICSn by that date without dashes.
+// They must start a word, since a random key may hold the same letters.
 func (s *salon) dated(text string) string {
-	return regexp.MustCompile(`(DAY|ICS)\d`).ReplaceAllStringFunc(text, func(name string) string {
+	return regexp.MustCompile(`\b(DAY|ICS)\d`).ReplaceAllStringFunc(text, func(name string) string {
 		day := (s.today + date.Date(name[3]-'0')).String()
 		if name[0] == 'I' {
 			return strings.ReplaceAll(day, "-", "")
