@@ -6,17 +6,24 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/madoguchi-mcp/madoguchi"
 	"github.com/madoguchi-mcp/madoguchi/internal/config"
 )
 
 // billed is what a receipt says of an order's total, which the order feature has
 // added to the request's answers.
 type billed struct {
-	Total     *int64         `json:"total,omitzero" jsonschema:"Of an order, in yen with tax. Left out if only the shop can price it."`
-	Minimum   bool           `json:"minimum,omitzero" jsonschema:"The real total may be higher."`
-	Lines     jsontext.Value `json:"lines,omitzero"`
-	Breakdown string         `json:"breakdown,omitzero" jsonschema:"The lines and the total, for the customer."`
+	Total     *int64       `json:"total,omitzero" jsonschema:"Of an order, in yen with tax. Left out if only the shop can price it."`
+	Minimum   bool         `json:"minimum,omitzero" jsonschema:"The real total may be higher."`
+	Lines     []billedLine `json:"lines,omitzero"`
+	Breakdown string       `json:"breakdown,omitzero" jsonschema:"The lines and the total, for the customer."`
 }
+
+// billedLine is a line of an order as it was stored. Only the order feature knows its members.
+type billedLine struct{ jsontext.Value }
+
+// Describe tells the result's schema that a line is an object.
+func (billedLine) Describe() madoguchi.Field { return madoguchi.Field{Type: madoguchi.Object} }
 
 // IsFinalTotal reports whether the answer is an order's total, and no minimum.
 func (a Answer) IsFinalTotal() bool {
