@@ -6,6 +6,8 @@ import (
 )
 
 // These are what an index is built from. Package index describes each.
+//
+//nolint:revive // one comment serves these aliases
 type (
 	Source   = index.Source
 	Item     = index.Item
