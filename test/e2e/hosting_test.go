@@ -331,7 +331,9 @@ func TestFiftyProcessesUnderApache(t *testing.T) {
 	prices, record := host.find("ai/private-*/prices.csv"), host.find("ai/state-*/index/catalog.*.json")
 	recordBefore := host.root.read(record)
 	host.root.write(prices, strings.Replace(hostedPrices, "50000", "63000", 1))
-	must(t, os.Chtimes(host.root.path(prices), time.Time{}, time.Now().Add(-time.Minute)))
+	for _, file := range []string{prices, host.find("ai/private-*/aliases.csv")} { // no call waits for one that was just saved
+		must(t, os.Chtimes(host.root.path(file), time.Time{}, time.Now().Add(-time.Minute)))
+	}
 	atOnce(func(int) { holds(t, priceOf(site, "ジョルノ"), "ジョルノ", "!isError") })
 	eventually(t, "the new index", func() bool { return host.root.read(record) != recordBefore }) // calls would be counted
 	holds(t, priceOf(site, "ジョルノ"), "63000")

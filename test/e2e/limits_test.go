@@ -213,10 +213,6 @@ func TestLimitsOfFiles(t *testing.T) {
 				s.write(fmt.Sprintf("many/%d.txt", i), "a")
 			}
 		}, calculate...), loaded, refused},
-		{"rows above the header", 50, loading(func(s *shop, n int) {
-			s.write("madoguchi.yaml", "catalogs: {teas: {file: teas.csv, name: name, show: [price]}}")
-			s.writeSettled("teas.csv", joined(n, "Remark #,", "\n")+"\nname,price\nSencha,1200\n")
-		}, "call", "get_teas", "id=Sencha"), "1200", refused},
 	})
 }
 

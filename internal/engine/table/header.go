@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// headerSearchRows is how many filled rows may stand above a header.
+	// headerSearchRows is how many filled rows may stand above a header that is guessed.
 	headerSearchRows = 50
 	// maxHeaderRows bounds a header's height.
 	maxHeaderRows = 20
