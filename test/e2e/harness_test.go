@@ -36,6 +36,11 @@ type shop struct {
 func newShop(t *testing.T, config string) *shop {
 	t.Helper()
 	s := &shop{t: t, dir: t.TempDir()}
+	t.Cleanup(func() { // a CGI request's worker may still be writing, and TempDir tries only once
+		for try := 0; try < 50 && os.RemoveAll(s.dir) != nil; try++ {
+			time.Sleep(100 * time.Millisecond)
+		}
+	})
 	if config != "" {
 		s.write("madoguchi.yaml", config)
 	}

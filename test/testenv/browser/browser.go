@@ -133,7 +133,12 @@ func (b *Tab) Load(step chromedp.Action[chromedp.Void]) int {
 // Back presses the browser's Back button, and waits for the earlier page.
 func (b *Tab) Back() {
 	b.t.Helper()
-	_, err := chromedp.RunResponse(b.ctx, chromedp.Evaluate[chromedp.Void]("history.back()"))
+	// Later, so that the page is still there to answer. Without scripts, no timer runs.
+	press := "void setTimeout(() => history.back(), 100)"
+	if b.noScripts {
+		press = "history.back()"
+	}
+	_, err := chromedp.RunResponse(b.ctx, chromedp.Evaluate[chromedp.Void](press))
 	b.check(err)
 }
 
