@@ -250,6 +250,9 @@ func holdsNowhere(t *testing.T, folder string, secrets ...string) {
 			return err
 		}
 		content, err := fs.ReadFile(files, name)
+		if os.IsNotExist(err) { // a CGI request's background work has removed it
+			return nil
+		}
 		for _, secret := range secrets {
 			if bytes.Contains(content, []byte(secret)) {
 				t.Errorf("%s holds %q", name, secret)
